@@ -1,0 +1,3 @@
+//! A discrete-event simulator of the job scheduler in AWX, Red Hat AAP and Astra Automation.
+
+pub mod model;
