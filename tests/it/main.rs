@@ -1,0 +1,4 @@
+//! The integration tests, in one binary with a module for each topic.
+
+#[allow(dead_code, reason = "the topics that use these helpers are still being added")]
+mod support;
