@@ -1,3 +1,4 @@
 //! A discrete-event simulator of the job scheduler in AWX, Red Hat AAP and Astra Automation.
 
 pub mod model;
+pub mod scenario;
