@@ -36,3 +36,5 @@ pub const LIVE_JOBS: usize = 12_000_000;
 pub const LIVE_JOBS_WITH_CAUSES: usize = 4_000_000;
 /// Replications of one scenario.
 pub const REPLICATIONS: usize = 10_000;
+/// The text of one schedule's rule.
+pub const RULE_BYTES: usize = 16_384;

@@ -6,8 +6,8 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::text::quoted;
 use super::units::is_any;
+use crate::model::quoted;
 
 /// Which comes first in a date such as `03/04/2025`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

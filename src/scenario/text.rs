@@ -1,4 +1,4 @@
-//! A file's bytes as text, and a user's text inside a message.
+//! A file's bytes as text.
 
 use std::fs::File;
 use std::io::Read;
@@ -36,18 +36,4 @@ pub fn read(path: &Path, max_bytes: u64) -> Result<String, String> {
             valid.split(|&byte| byte == b'\n').count()
         )
     })
-}
-
-/// A user's text in backticks, cut short and with control characters spelt out.
-pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 80;
-    let mut shown = String::from("`");
-    for (position, letter) in text.chars().take(LONGEST + 1).enumerate() {
-        match letter {
-            _ if position == LONGEST => shown.push('…'),
-            _ if letter.is_control() => shown.extend(letter.escape_default()),
-            _ => shown.push(letter),
-        }
-    }
-    shown + "`"
 }

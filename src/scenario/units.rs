@@ -6,7 +6,7 @@ use jiff::{Span, SpanRelativeTo};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-use super::text::quoted;
+use crate::model::quoted;
 use crate::model::{Time, limits};
 
 /// An exact number of either sign: `12`, `-0.5`, `1e3`.

@@ -8,8 +8,8 @@ use jiff::tz::TimeZone;
 use super::numeral::{Mark, Numeral};
 use super::{Table, names};
 use crate::model::Time;
+use crate::model::quoted;
 use crate::scenario::dates::{self, Order};
-use crate::scenario::text::quoted;
 use crate::scenario::units;
 
 /// A cell that is not empty. Pass one of its methods to [`Row::get`](super::Row::get).

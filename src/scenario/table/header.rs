@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::TableError;
 use super::rows::{Records, tidy};
-use crate::scenario::text::quoted;
+use crate::model::quoted;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header is looked for.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::scenario::text::quoted;
+use crate::model::quoted;
 
 const GUARD: char = '\'';
 const JOINT: &str = "|";

@@ -3,7 +3,7 @@
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::{Cell, Field, Table, TableError};
-use crate::scenario::text::quoted;
+use crate::model::quoted;
 
 /// The records of a text from some byte on, whatever they hold.
 #[derive(Debug)]
