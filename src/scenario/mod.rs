@@ -1,6 +1,8 @@
 //! Text to [`Model`](crate::model::Model).
 
 pub mod dates;
+mod expression;
+mod spelling;
 pub mod table;
 pub mod text;
 pub mod units;

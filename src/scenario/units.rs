@@ -179,6 +179,6 @@ fn is_not(text: &str, what: &str, examples: &str) -> String {
     format!("{} is not {what}; write it like {examples}", quoted(text))
 }
 
-fn is_negative(text: &str) -> String {
+pub(super) fn is_negative(text: &str) -> String {
     format!("{} is negative; write zero or more", quoted(text))
 }

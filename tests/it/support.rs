@@ -1,15 +1,31 @@
 //! Helpers that several topics share.
 
+use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use assert_cmd::Command;
+use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 /// A file or folder of the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Makes a property test try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Asserts that `read` refuses each text, with a message that holds the words paired with it.
+#[track_caller]
+pub fn assert_refused<T: Debug>(read: impl Fn(&str) -> Result<T, String>, cases: &[(&str, &str)]) {
+    for (text, words) in cases {
+        let message = read(text).expect_err(text);
+        assert!(message.contains(words), "`{text}` gave: {message}");
+    }
 }
 
 /// An empty temporary folder in which to run the binary.
