@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 
 use super::days::{DAY_SECS, Day};
-use super::rule::{Picked, Rule};
+use super::rule::{Cursor, Picked, Rule};
 use super::zone::Clock;
 use super::{Bits, Recurrence};
 
@@ -13,9 +13,8 @@ use super::{Bits, Recurrence};
 #[derive(Clone, Debug)]
 pub struct Firings<'r> {
     window: Range<Timestamp>,
-    /// Each with its last local second.
-    inclusions: Vec<(&'r Rule, i64)>,
-    exclusions: Vec<(&'r Rule, i64)>,
+    inclusions: Vec<Cursor<'r>>,
+    exclusions: Vec<Cursor<'r>>,
     next_day: Option<Day>,
     last_day: i64,
     sheet: DaySheet,
@@ -29,17 +28,17 @@ impl<'r> Firings<'r> {
         let Recurrence { zone, inclusions, exclusions } = recurrence;
         let day_of = |instant| Day::of(zone.reached_by(instant).date());
         let last_day = day_of(until).number;
-        let with_last = |rules: &'r [Rule]| -> Vec<_> {
-            rules.iter().map(|rule| (rule, rule.last(last_day))).collect()
+        let cursors = |rules: &'r [Rule]| -> Vec<_> {
+            rules.iter().map(|rule| rule.cursor(last_day)).collect()
         };
         let seconds = inclusions.iter().flat_map(|rule| rule.seconds).collect();
         let next_day = inclusions.first().map(|rule| rule.start_day.max(day_of(from)));
-        let inclusions = with_last(inclusions);
-        let last = inclusions.iter().fold(i64::MIN, |latest, &(_, last)| latest.max(last));
+        let inclusions = cursors(inclusions);
+        let last = inclusions.iter().fold(i64::MIN, |latest, rule| latest.max(rule.last));
         Self {
             window: from..until,
             inclusions,
-            exclusions: with_last(exclusions),
+            exclusions: cursors(exclusions),
             next_day,
             last_day: last_day.min(last.div_euclid(DAY_SECS)),
             sheet: DaySheet::new(seconds),
@@ -49,14 +48,14 @@ impl<'r> Firings<'r> {
     }
 
     fn expand(&mut self, day: Day) {
-        for &(rule, last) in &self.inclusions {
-            rule.pick(day, last, |picked| self.sheet.add(picked));
+        for rule in &mut self.inclusions {
+            rule.pick(day, |picked| self.sheet.add(picked));
         }
         if self.sheet.hours == Bits::default() {
             return;
         }
-        for &(rule, last) in &self.exclusions {
-            rule.pick(day, last, |picked| self.sheet.remove(picked));
+        for rule in &mut self.exclusions {
+            rule.pick(day, |picked| self.sheet.remove(picked));
         }
         self.sheet.drain(|time| self.due.push(day.number * DAY_SECS + time));
         self.due.sort_unstable_by(|earlier, later| later.cmp(earlier));

@@ -40,6 +40,32 @@ impl Picked {
     }
 }
 
+/// Where a day stands among those of its period that pass the filter.
+#[derive(Clone, Copy, Debug)]
+struct Rank {
+    day: Day,
+    before: i64,
+    total: i64,
+    period_end: Day,
+}
+
+/// A rule that is asked about days in rising order.
+#[derive(Clone, Debug)]
+pub(super) struct Cursor<'r> {
+    rule: &'r Rule,
+    /// The last local second at which it may fire.
+    pub last: i64,
+    /// The latest, so that a period is counted through only once.
+    rank: Option<Rank>,
+}
+
+impl Cursor<'_> {
+    /// Hands over its times on a day, in no order and maybe twice.
+    pub fn pick(&mut self, day: Day, take: impl FnMut(Picked)) {
+        self.rule.pick(day, self.last, &mut self.rank, take);
+    }
+}
+
 /// A rule whose missing parts have been filled in from its start.
 #[derive(Clone, Debug)]
 pub(super) struct Rule {
@@ -60,18 +86,23 @@ pub(super) struct Rule {
 }
 
 impl Rule {
+    /// A cursor for days up to the one numbered `last_day`.
+    pub fn cursor(&self, last_day: i64) -> Cursor<'_> {
+        Cursor { rule: self, last: self.last(last_day), rank: None }
+    }
+
     /// The last local second at which it may fire, as far as that matters up to a given day.
-    pub fn last(&self, last_day: i64) -> i64 {
+    fn last(&self, last_day: i64) -> i64 {
         let mut left = match self.end {
             None => return i64::MAX,
             Some(End::Until(last)) => return last,
             Some(End::Count(0)) => return self.start - 1,
             Some(End::Count(count)) => count as usize,
         };
-        let mut times = Vec::new();
+        let (mut times, mut rank) = (Vec::new(), None);
         for day in self.start_day.through(last_day) {
             times.clear();
-            self.pick(day, i64::MAX, |picked| times.extend(picked.times()));
+            self.pick(day, i64::MAX, &mut rank, |picked| times.extend(picked.times()));
             times.sort_unstable();
             times.dedup();
             match times.get(left - 1) {
@@ -82,8 +113,7 @@ impl Rule {
         i64::MAX
     }
 
-    /// Hands over its times on a day, up to the local second `last`, in no order and maybe twice.
-    pub fn pick(&self, day: Day, last: i64, mut take: impl FnMut(Picked)) {
+    fn pick(&self, day: Day, last: i64, rank: &mut Option<Rank>, mut take: impl FnMut(Picked)) {
         let midnight = day.number * DAY_SECS;
         if midnight > last || !self.steps_on(day) || !self.days.passes(day, self.week_start) {
             return;
@@ -108,7 +138,7 @@ impl Rule {
         if self.positions.is_empty() {
             take_all(self.hours, self.minutes, self.seconds);
         } else {
-            self.pick_by_position(day, take_all);
+            self.pick_by_position(*rank.insert(self.rank(day, *rank)), take_all);
         }
     }
 
@@ -141,16 +171,16 @@ impl Rule {
 
     /// A period's times are every combination of its days, hours, minutes and seconds, so a
     /// position among them is a number with those four as its digits.
-    fn pick_by_position(&self, day: Day, mut take_all: impl FnMut(Bits, Bits, Bits)) {
-        let (rank, days) = self.rank_in_period(day);
+    fn pick_by_position(&self, rank: Rank, mut take_all: impl FnMut(Bits, Bits, Bits)) {
         let spans_hours = self.frequency > Frequency::Hourly;
         let spans_minutes = self.frequency > Frequency::Minutely;
         let per_minute = self.seconds.size();
         let per_hour = per_minute * if spans_minutes { self.minutes.size() } else { 1 };
         let per_day = per_hour * if spans_hours { self.hours.size() } else { 1 };
         for &position in &self.positions {
-            let in_period = if position > 0 { position - 1 } else { days * per_day + position };
-            let nth = in_period - rank * per_day;
+            let in_period =
+                if position > 0 { position - 1 } else { rank.total * per_day + position };
+            let nth = in_period - rank.before * per_day;
             if (0..per_day).contains(&nth) {
                 let digit = |all: Bits, spanned, nth| if spanned { all.only_nth(nth) } else { all };
                 take_all(
@@ -162,11 +192,17 @@ impl Rule {
         }
     }
 
-    /// Of the days in its period that pass the filter, how many are before this one, and in all.
-    fn rank_in_period(&self, day: Day) -> (i64, i64) {
+    fn rank(&self, day: Day, earlier: Option<Rank>) -> Rank {
+        let passing = |first: Day, last: i64| {
+            first.through(last).filter(|&day| self.days.passes(day, self.week_start)).count() as i64
+        };
+        if let Some(earlier) = earlier.filter(|earlier| day <= earlier.period_end) {
+            let before = earlier.before + passing(earlier.day, day.number - 1);
+            return Rank { day, before, ..earlier };
+        }
         let date = day.date;
         let (first, last) = match self.frequency {
-            Frequency::Minutely | Frequency::Hourly | Frequency::Daily => return (0, 1),
+            Frequency::Minutely | Frequency::Hourly | Frequency::Daily => (day, day),
             Frequency::Weekly => {
                 // dateutil begins the first week at the start, but not the first month or year.
                 let first = day.plus(-day.days_into_week(self.week_start));
@@ -175,8 +211,7 @@ impl Rule {
             Frequency::Monthly => (Day::of(date.first_of_month()), Day::of(date.last_of_month())),
             Frequency::Yearly => (Day::of(date.first_of_year()), Day::of(date.last_of_year())),
         };
-        let passing =
-            first.through(last.number).filter(|&other| self.days.passes(other, self.week_start));
-        passing.fold((0, 0), |(rank, days), other| (rank + i64::from(other < day), days + 1))
+        let before = passing(first, day.number - 1);
+        Rank { day, before, total: before + passing(day, last.number), period_end: last }
     }
 }
