@@ -1,4 +1,7 @@
 //! A discrete-event simulator of the job scheduler in AWX, Red Hat AAP and Astra Automation.
 
+pub mod engine;
 pub mod model;
 pub mod scenario;
+mod tournament;
+pub mod workload;

@@ -2,6 +2,9 @@
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub};
+use std::time::Duration;
+
+use jiff::Timestamp;
 
 /// Whole microseconds: an instant counted from time zero, or the span between two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +50,16 @@ impl Time {
     /// In seconds.
     pub fn secs(self) -> f64 {
         self.0 as f64 / 1e6
+    }
+
+    /// The instant of `date`, where time zero is `start`. An earlier date gives zero.
+    pub fn of(date: Timestamp, start: Timestamp) -> Self {
+        Self(date.duration_since(start).as_micros().max(0) as u64)
+    }
+
+    /// The date of this instant, where time zero is `start`.
+    pub fn date(self, start: Timestamp) -> Timestamp {
+        start.checked_add(Duration::from_micros(self.0)).unwrap_or(Timestamp::MAX)
     }
 
     /// This span `count` times over.

@@ -1,0 +1,226 @@
+//! The task manager's pass: jobs new to it, merged in turn order with the sleepers that woke.
+
+use std::collections::VecDeque;
+
+use super::causes::Moment;
+use super::classes::ClassId;
+use super::event_loop::Engine;
+use super::job::Turn;
+use super::{Cause, Halt, Job, Line, Observer, Refusal, Waited};
+use crate::model::{GroupId, HeadOfLine, Model, ShapeId, Wake};
+
+pub(super) struct TaskManager {
+    pub is_woken: bool,
+    pub wakes_at_once: bool,
+    blocks: bool,
+    start_limit: u32,
+    /// Jobs that no pass has looked at yet. Most start without ever entering the queue.
+    new: VecDeque<Job>,
+    is_in_turn_order: bool,
+    /// New jobs that this pass has refused. They join the queue when it ends.
+    refused: Vec<(Job, Refusal)>,
+    reserved: Vec<GroupId>,
+}
+
+impl TaskManager {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            is_woken: false,
+            wakes_at_once: model.policy.wake == Wake::Immediate,
+            blocks: model.policy.head_of_line == HeadOfLine::Block,
+            start_limit: model.settings.start_task_limit,
+            new: VecDeque::new(),
+            is_in_turn_order: true,
+            refused: vec![],
+            reserved: vec![],
+        }
+    }
+
+    /// Takes a job whose dependencies are done, or one of which has failed.
+    #[inline]
+    pub fn admit(&mut self, job: Job) {
+        if self.new.back().is_some_and(|last| last.turn() > job.turn()) {
+            self.is_in_turn_order = false;
+        }
+        self.new.push_back(job);
+    }
+}
+
+impl<O: Observer> Engine<'_, O> {
+    #[inline]
+    pub fn pass_has_work(&self) -> bool {
+        !(self.task_manager.new.is_empty() && self.queue.is_asleep())
+    }
+
+    #[inline]
+    pub fn run_task_manager(&mut self) -> Result<(), Halt> {
+        if !self.pass_has_work() {
+            return Ok(());
+        }
+        self.prepare_pass();
+        // A job whose dependency fails during this pass is left for the next.
+        let mut new_left = self.task_manager.new.len();
+        let mut starts_left = self.task_manager.start_limit;
+        while starts_left > 0 {
+            let next_new = self.task_manager.new.front().filter(|_| new_left > 0).map(Job::turn);
+            let started = if let Some(class) = self.next_sleeper(next_new) {
+                self.try_sleeper(class)?
+            } else if let Some(job) = self.task_manager.new.pop_front_if(|_| new_left > 0) {
+                new_left -= 1;
+                self.try_new(job)?
+            } else {
+                break;
+            };
+            starts_left -= u32::from(started);
+        }
+        self.conclude_pass(starts_left);
+        Ok(())
+    }
+
+    #[inline]
+    fn prepare_pass(&mut self) {
+        let manager = &mut self.task_manager;
+        if !manager.is_in_turn_order {
+            manager.new.make_contiguous().sort_by_key(Job::turn);
+            manager.is_in_turn_order = true;
+        }
+        if manager.blocks {
+            manager.reserved.drain(..).for_each(|group| self.site.reserve(group, 0));
+            self.queue.wake_gates();
+            if O::WANTS_CAUSES {
+                self.ledger.touch_gates();
+            }
+        }
+        self.update_ledger_at(Turn(0));
+    }
+
+    #[inline]
+    fn next_sleeper(&mut self, before: Option<Turn>) -> Option<ClassId> {
+        let (site, classes, blocks) = (&self.site, &self.classes, self.task_manager.blocks);
+        let allowance = |gate| match classes.group_of(gate) {
+            None => site.allowance_on_controller(),
+            Some(group) if blocks => site.reservable_by(group),
+            Some(group) => site.allowance(group).overall,
+        };
+        self.queue.next_before(before.unwrap_or(Turn(u64::MAX)), classes, site, allowance)
+    }
+
+    #[inline]
+    fn try_sleeper(&mut self, class: ClassId) -> Result<bool, Halt> {
+        let shape = self.classes.classes[class].shape;
+        let spot = match self.site.decide(shape) {
+            Ok(spot) => spot,
+            Err(refusal) => {
+                self.queue.refuse(&self.classes, class, refusal);
+                if let Some(first) = self.queue.jobs_of(class).front() {
+                    self.reserve_groups(shape, first.turn(), refusal);
+                }
+                return Ok(false);
+            }
+        };
+        let Some(job) = self.queue.leave(&self.classes, class) else { return Ok(false) };
+        let mut waited = Waited::default();
+        if O::WANTS_CAUSES {
+            let (ledger, moment) = self.ledger_and_moment();
+            waited = ledger.leave(&moment, class, job.turn());
+        }
+        self.place(job, spot, waited)?;
+        self.update_ledger_at(job.turn());
+        Ok(true)
+    }
+
+    #[inline]
+    fn try_new(&mut self, job: Job) -> Result<bool, Halt> {
+        if job.has_failed_dependency {
+            self.fail_unstarted(job);
+            return Ok(false);
+        }
+        let decision = self.site.decide(job.shape);
+        match decision {
+            Ok(spot) => {
+                // A job is new only at the instant of its creation or of its last update's end.
+                let mut waited = Waited::default();
+                waited.add(Cause::Dependency, self.now - job.created);
+                self.place(job, spot, waited)?;
+                self.update_ledger_at(job.turn());
+            }
+            Err(refusal) => {
+                self.reserve_groups(job.shape, job.turn(), refusal);
+                self.task_manager.refused.push((job, refusal));
+            }
+        }
+        Ok(decision.is_ok())
+    }
+
+    #[inline]
+    fn reserve_groups(&mut self, id: ShapeId, turn: Turn, refusal: Refusal) {
+        if !self.task_manager.blocks || refusal != Refusal::Groups {
+            return;
+        }
+        let shape = &self.catalog.shapes[id];
+        if shape.job_type.runs_on_controller() {
+            return;
+        }
+        for choice in &self.catalog.route(id).choices {
+            if self.site.reservable_by(choice.group) >= shape.impact.into() {
+                self.site.reserve(choice.group, shape.impact);
+                self.task_manager.reserved.push(choice.group);
+                if O::WANTS_CAUSES {
+                    self.ledger.touch_gate(choice.group.into());
+                }
+            }
+        }
+        self.update_ledger_at(turn);
+    }
+
+    #[inline]
+    fn conclude_pass(&mut self, starts_left: u32) {
+        if starts_left == 0 {
+            self.queue.forget_tickets();
+            self.task_manager.is_woken = true;
+        }
+        if O::WANTS_CAUSES {
+            let (ledger, moment) = self.ledger_and_moment();
+            ledger.update(&moment, None);
+            ledger.settle(moment.classes);
+        }
+        for position in 0..self.task_manager.refused.len() {
+            let (mut job, refusal) = self.task_manager.refused[position];
+            let line = if refusal == Refusal::Groups { Line::TurnedAway } else { Line::Waiting };
+            self.move_to(&mut job, Some(line));
+            let position = self.queue.join(&self.classes, job, refusal);
+            if O::WANTS_CAUSES {
+                let (ledger, moment) = self.ledger_and_moment();
+                ledger.join(&moment, &job, position);
+            }
+        }
+        self.task_manager.refused.clear();
+        // A start may have locked out a job that reserved a group, so the next pass may differ.
+        if self.task_manager.blocks && starts_left < self.task_manager.start_limit {
+            self.queue.wake_gates();
+        }
+    }
+
+    #[inline]
+    fn ledger_and_moment(&mut self) -> (&mut super::causes::Ledger, Moment<'_>) {
+        let (site, classes, queue) = (&self.site, &self.classes, &self.queue);
+        (&mut self.ledger, Moment { now: self.now, site, classes, queue })
+    }
+
+    /// Within a pass, a change of cause matters only for time that the pass is to settle.
+    #[inline]
+    fn update_ledger_at(&mut self, turn: Turn) {
+        if O::WANTS_CAUSES && self.ledger.has_unsettled_time() {
+            let (ledger, moment) = self.ledger_and_moment();
+            ledger.update(&moment, Some(turn));
+        }
+    }
+
+    #[inline]
+    pub fn update_ledger(&mut self) {
+        if O::WANTS_CAUSES {
+            let (ledger, moment) = self.ledger_and_moment();
+            ledger.update(&moment, None);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! What running jobs hold: capacity on nodes, places in groups, and locks.
+
+mod decide;
+mod group;
+mod node;
+
+pub use decide::{GroupRefusal, Refusal};
+pub(super) use group::Allowance;
+
+use smallvec::SmallVec;
+
+use crate::model::{
+    Catalog, Effect, GroupId, IdVec, Level, LockId, Model, NodeChoice, NodeId, Shape, ShapeId,
+};
+use crate::tournament::Tournament;
+use group::GroupState;
+use node::{NodeState, Offer, Standing};
+
+/// Where a job runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot {
+    /// The group that took it.
+    pub group: GroupId,
+    /// The level that named that group.
+    pub level: Level,
+    /// None in a container group, or where control is not modelled for a job of the controller.
+    pub execution_node: Option<NodeId>,
+    /// None where control is not modelled.
+    pub controller: Option<NodeId>,
+    /// Whether it took an idle node that had too little room.
+    pub overfills: bool,
+}
+
+/// How full a node or a container group is. An overfilled one is just full.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Load {
+    /// Never above `available`.
+    pub used: u64,
+    /// A node's capacity while it is enabled; a container group's `max_forks`, or else its
+    /// `max_concurrent_jobs`.
+    pub available: u64,
+}
+
+/// The state of a site at one moment. It begins with nothing running.
+#[derive(Clone, Debug)]
+pub struct Site<'m> {
+    model: &'m Model,
+    catalog: &'m Catalog,
+    control_impact: u32,
+    counts_jobs_in_ties: bool,
+    nodes: IdVec<NodeId, NodeState>,
+    groups: IdVec<GroupId, GroupState>,
+    /// None where control is not modelled.
+    controllers: Option<Tournament<Offer>>,
+    /// How many more holders each lock admits; a lock can be held more often than it has places.
+    places_left: IdVec<LockId, i64>,
+}
+
+impl<'m> Site<'m> {
+    /// The site at time zero. It can decide on the shapes of `catalog`.
+    pub fn new(model: &'m Model, catalog: &'m Catalog) -> Self {
+        let mut is_routed = vec![false; model.groups.len()];
+        for choice in catalog.routes.iter().flat_map(|route| &route.choices) {
+            is_routed[choice.group.index()] = true;
+        }
+        let mut nodes: IdVec<NodeId, _> = model.nodes.iter().map(NodeState::disabled).collect();
+        for (id, group) in model.groups.iter_enumerated().filter(|(id, _)| is_routed[id.index()]) {
+            for (seat, &node) in group.nodes.iter().enumerate() {
+                nodes[node].seats.push((id, seat as u32));
+            }
+        }
+        let control_plane = &model.groups[GroupId::CONTROL_PLANE].nodes;
+        for (seat, &node) in control_plane.iter().enumerate() {
+            let controls = nodes[node].node_type.controls();
+            nodes[node].controller_seat = controls.then_some(seat as u32);
+        }
+        let mut site = Self {
+            model,
+            catalog,
+            control_impact: model.settings.control_task_impact,
+            counts_jobs_in_ties: model.policy.node_choice == NodeChoice::FewestJobs,
+            nodes,
+            groups: model.groups.iter().map(GroupState::new).collect(),
+            controllers: model.has_control_nodes().then(|| Tournament::new(control_plane.len())),
+            places_left: catalog.locks.iter().map(|lock| lock.places().into()).collect(),
+        };
+        for (id, node) in model.nodes.iter_enumerated() {
+            site.apply(Effect::Enabled(id, node.enabled));
+        }
+        site
+    }
+
+    /// Applies a timed change. The jobs of a lost node are the caller's to release.
+    pub fn apply(&mut self, effect: Effect) {
+        match effect {
+            Effect::Enabled(id, enabled) => self.update(id, |node| node.enabled = enabled),
+            Effect::Lost(id) => self.update(id, |node| node.enabled = false),
+            Effect::Capacity(id, capacity) => self.update(id, |node| node.capacity = capacity),
+            Effect::MaxConcurrentJobs(id, cap) => self.groups[id].max_jobs = group::limit(cap),
+            Effect::MaxForks(id, cap) => self.groups[id].max_forks = group::limit(cap),
+        }
+    }
+
+    /// A job takes its locks, and the spot that [`Self::decide`] gave it.
+    #[inline]
+    pub fn occupy(&mut self, shape: ShapeId, spot: Option<&Spot>) {
+        self.hold::<1>(&self.catalog.shapes[shape], spot);
+        if let Some(&Spot { group, execution_node: Some(node), .. }) = spot
+            && !self.catalog.shapes[shape].job_type.runs_on_controller()
+        {
+            self.groups[group].last_chosen = Some(node);
+        }
+    }
+
+    /// A job gives up all that it held.
+    #[inline]
+    pub fn release(&mut self, shape: ShapeId, spot: Option<&Spot>) {
+        self.hold::<-1>(&self.catalog.shapes[shape], spot);
+    }
+
+    #[inline]
+    fn hold<const JOBS: i64>(&mut self, shape: &Shape, spot: Option<&Spot>) {
+        for &lock in &shape.holds {
+            self.places_left[lock] -= JOBS;
+        }
+        let Some(spot) = spot else { return };
+        let impact = JOBS * i64::from(shape.impact);
+        match spot.execution_node {
+            Some(id) if self.nodes[id].node_type.executes() => self.update(id, |node| {
+                node.held += impact;
+                node.jobs += JOBS;
+            }),
+            None if self.groups[spot.group].is_container => {
+                self.groups[spot.group].held += impact;
+                self.groups[spot.group].jobs += JOBS;
+            }
+            _ => {}
+        }
+        if let Some(id) = spot.controller {
+            let control_impact = JOBS * i64::from(self.control_impact);
+            self.update(id, |node| node.held += control_impact);
+        }
+    }
+
+    /// Changes a node, and with it the totals of its groups.
+    #[inline]
+    fn update(&mut self, id: NodeId, change: impl FnOnce(&mut NodeState)) {
+        let node = &mut self.nodes[id];
+        let standing = |node: &NodeState| {
+            Standing::of(id, node, self.control_impact, self.counts_jobs_in_ties)
+        };
+        let before = standing(node);
+        change(node);
+        let after = standing(node);
+        for &(group, seat) in &node.seats {
+            self.groups[group].restate(seat as usize, &before, &after);
+        }
+        if let (Some(seat), Some(controllers)) = (node.controller_seat, &mut self.controllers) {
+            controllers.set(seat as usize, node.control_offer(id));
+        }
+    }
+
+    /// How full a node is.
+    #[inline]
+    pub fn node_load(&self, id: NodeId) -> Load {
+        self.nodes[id].load()
+    }
+
+    /// The jobs that a group's caps count, and the capacity that they count.
+    #[inline]
+    pub fn counted_in(&self, id: GroupId) -> (u64, u64) {
+        (self.groups[id].jobs as u64, self.groups[id].held as u64)
+    }
+
+    /// How full a group is, if it is a container group.
+    #[inline]
+    pub fn pod_load(&self, id: GroupId) -> Option<Load> {
+        self.groups[id].is_container.then(|| self.groups[id].pod_load())
+    }
+
+    /// The groups in which a job on this spot takes up room, possibly with repeats.
+    #[inline]
+    pub(super) fn each_group_of(&self, spot: &Spot, mut visit: impl FnMut(GroupId)) {
+        if spot.execution_node.is_none() {
+            visit(spot.group);
+        }
+        for node in [spot.execution_node, spot.controller].into_iter().flatten() {
+            self.nodes[node].seats.iter().for_each(|&(group, _)| visit(group));
+        }
+    }
+}
+
+/// A node's groups, and its position in each.
+type Seats = SmallVec<[(GroupId, u32); 3]>;

@@ -1,0 +1,81 @@
+//! Poisson streams, merged in time order.
+
+use rand::Rng;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::{Distribution, Exp1};
+
+use super::key::{self, Key, Label};
+use super::rhythm::RhythmClock;
+use super::{Due, Firing};
+use crate::model::{Catalog, Model, ShapeId, Time};
+use crate::tournament::{Rank, Tournament};
+
+struct Stream<'m> {
+    shape: ShapeId,
+    burst: u32,
+    mean_gap_secs: f64,
+    rhythm: Option<Box<RhythmClock<'m>>>,
+    random: ChaCha8Rng,
+}
+
+pub(super) struct Streams<'m> {
+    streams: Vec<Stream<'m>>,
+    next: Tournament<Due>,
+    end: Time,
+}
+
+impl<'m> Streams<'m> {
+    pub fn new(model: &'m Model, catalog: &Catalog, replication: u64) -> Self {
+        let end = model.duration.unwrap_or(Time::ZERO);
+        let mut listed_before = vec![0; model.templates.len()];
+        let streams = model.arrivals.iter().zip(&catalog.arrivals).map(|(arrivals, &shape)| {
+            let template = arrivals.request.template;
+            listed_before[template.index()] += 1;
+            let source = Label::of(&model.templates[template].name)
+                .and(Label::nth(listed_before[template.index()]));
+            let rhythm = arrivals.rhythm.as_deref();
+            Stream {
+                shape,
+                burst: arrivals.burst,
+                mean_gap_secs: Time::HOUR.secs() / arrivals.per_hour,
+                rhythm: rhythm.map(|rhythm| Box::new(RhythmClock::new(rhythm, model.start, end))),
+                random: key::stream(model.seed, replication, "arrivals", source),
+            }
+        });
+        let mut merged =
+            Self { streams: streams.collect(), next: Tournament::new(model.arrivals.len()), end };
+        for (seat, arrivals) in model.arrivals.iter().enumerate() {
+            if arrivals.per_hour > 0.0 {
+                merged.draw_next(seat, Time::ZERO);
+            }
+        }
+        merged
+    }
+
+    #[inline]
+    pub fn next_at(&self) -> Time {
+        self.next.least().at()
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> Firing {
+        let due = self.next.least();
+        let stream = &mut self.streams[due.seat()];
+        let key = Key(stream.random.next_u64());
+        let firing = Firing { count: stream.burst, ..Firing::single(stream.shape, key) };
+        self.draw_next(due.seat(), due.at());
+        firing
+    }
+
+    #[inline]
+    fn draw_next(&mut self, seat: usize, now: Time) {
+        let stream = &mut self.streams[seat];
+        let gap: f64 = Exp1.sample(&mut stream.random);
+        let gap_secs = gap * stream.mean_gap_secs;
+        let at = match &mut stream.rhythm {
+            None => now + Time::from_secs_f64(gap_secs),
+            Some(clock) => clock.after(now, gap_secs),
+        };
+        self.next.set(seat, if at < self.end { Due::new(at, 0, seat) } else { Due::EMPTY });
+    }
+}
