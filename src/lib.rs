@@ -3,5 +3,7 @@
 pub mod engine;
 pub mod model;
 pub mod scenario;
+pub mod stats;
+pub mod study;
 mod tournament;
 pub mod workload;

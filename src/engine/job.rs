@@ -35,6 +35,11 @@ impl Job {
         self.script.map(|id| ScriptId::from_raw(id.get()))
     }
 
+    /// Whether it stands in the queues of its groups.
+    pub fn is_turned_away(&self) -> bool {
+        self.line == Some(Line::TurnedAway)
+    }
+
     #[inline]
     pub(super) fn turn(&self) -> Turn {
         let rank = (limits::PRIORITY - self.priority) as u64;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 
-use super::{GroupId, InventoryId, Recurrence, ScriptId, TemplateId, Time};
+use super::{GroupId, InventoryId, Recurrence, ScriptId, TemplateId, Time, WEEK_HOURS};
 
 /// A template, with the values given at launch.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,9 +79,6 @@ pub struct Arrivals {
     /// How the rate follows the clock, if it does.
     pub rhythm: Option<Arc<Rhythm>>,
 }
-
-/// Hours in a week.
-pub const WEEK_HOURS: usize = 7 * 24;
 
 /// A factor on a rate for each hour of the local week.
 #[derive(Clone, Debug, PartialEq)]

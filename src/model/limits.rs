@@ -38,5 +38,7 @@ pub const LIVE_JOBS_WITH_CAUSES: usize = 4_000_000;
 pub const RUNNING_JOBS: usize = 1_000_000;
 /// Replications of one scenario.
 pub const REPLICATIONS: usize = 10_000;
+/// Replications times the groups, templates and nodes that each is tallied by.
+pub const TALLIES: usize = 2_000_000;
 /// The text of one schedule's rule.
 pub const RULE_BYTES: usize = 16_384;

@@ -13,6 +13,7 @@ mod routing;
 mod site;
 mod template;
 mod time;
+mod week;
 
 pub use catalog::*;
 pub use duration::*;
@@ -26,6 +27,7 @@ pub use routing::*;
 pub use site::*;
 pub use template::*;
 pub use time::*;
+pub use week::*;
 
 use jiff::{Timestamp, tz::TimeZone};
 

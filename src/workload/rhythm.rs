@@ -1,25 +1,19 @@
 //! A clock that runs as fast as a rhythm's weight, which turns a steady stream into one that
 //! follows the hour and the weekday.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
-use crate::model::{Rhythm, Time, WEEK_HOURS};
+use crate::model::{Rhythm, Time, WEEK_HOURS, WeekClock};
 
 const HOUR_SECS: f64 = 3600.0;
 const WEEK_SECS: f64 = HOUR_SECS * WEEK_HOURS as f64;
-/// 1 January 1970 was a Thursday.
-const MONDAY_TO_EPOCH: SignedDuration = SignedDuration::from_hours(3 * 24);
 
 pub(super) struct RhythmClock<'m> {
     rhythm: &'m Rhythm,
-    start: Timestamp,
+    wall: WeekClock<'m>,
     end: Time,
     /// Weighted seconds from Monday 00:00 to the beginning of each hour, and to the week's end.
     elapsed: [f64; WEEK_HOURS + 1],
-    /// How far into the local week time zero would be at the offset now in force.
-    phase: Time,
-    /// When that offset ends.
-    offset_until: Time,
 }
 
 impl<'m> RhythmClock<'m> {
@@ -28,7 +22,7 @@ impl<'m> RhythmClock<'m> {
         for (hour, weight) in rhythm.weights.iter().enumerate() {
             elapsed[hour + 1] = elapsed[hour] + weight * HOUR_SECS;
         }
-        Self { rhythm, start, end, elapsed, phase: Time::ZERO, offset_until: Time::ZERO }
+        Self { rhythm, wall: WeekClock::new(&rhythm.time_zone, start), end, elapsed }
     }
 
     /// When `weighted_secs` will have passed from `now` on; never, if not before the end.
@@ -59,21 +53,8 @@ impl<'m> RhythmClock<'m> {
 
     /// The seconds into the local week, and the time to the next clock change or the end.
     fn stretch_from(&mut self, now: Time) -> (f64, Time) {
-        if now >= self.offset_until {
-            self.look_up_offset(now);
-        }
-        let local = Time::from_micros((now + self.phase).micros() % Time::WEEK.micros());
-        (local.secs(), self.offset_until - now)
-    }
-
-    fn look_up_offset(&mut self, now: Time) {
-        let (zone, date) = (&self.rhythm.time_zone, now.date(self.start));
-        let offset = SignedDuration::from_secs(zone.to_offset(date).seconds().into());
-        let since_monday = self.start.as_duration() + MONDAY_TO_EPOCH + offset;
-        let phase = since_monday.as_micros().rem_euclid(Time::WEEK.micros().into());
-        self.phase = Time::from_micros(phase as u64);
-        let change = zone.following(date).next().map(|next| Time::of(next.timestamp(), self.start));
-        self.offset_until = change.filter(|&at| at > now).map_or(self.end, |at| at.min(self.end));
+        let (local, change) = self.wall.read(now);
+        (local.secs(), change.min(self.end) - now)
     }
 
     fn weighted(&self, local_secs: f64) -> f64 {

@@ -81,6 +81,12 @@ impl Waited {
         causes.iter().fold(Time::ZERO, |sum, &cause| sum + self.0[cause as usize])
     }
 
+    /// The time spent on each of [`Cause::ALL`].
+    #[inline]
+    pub fn parts(&self) -> &[Time; Cause::ALL.len()] {
+        &self.0
+    }
+
     #[inline]
     pub(super) fn add(&mut self, cause: Cause, time: Time) {
         self.0[cause as usize] += time;

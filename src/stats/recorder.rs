@@ -1,0 +1,192 @@
+//! The observer that measures one replication.
+
+use super::layout::{Detail, Layout};
+use super::meters::{Meters, Usage};
+use super::picture::{Painter, Picture};
+use super::queues::Queue;
+use super::tally::{Account, Closed, Tally};
+use super::waits::Grain;
+use super::window::{Mark, Window};
+use crate::engine::{Job, Line, Load, Observer, Record, Status};
+use crate::model::{Catalog, GroupId, IdVec, Model, NodeId, ShapeId, Time};
+
+/// What one replication found.
+pub(crate) struct Replication {
+    pub(super) rows: Vec<Tally>,
+    pub(super) machines: Vec<Usage>,
+}
+
+/// `FULL` says whether the layout's detail is [`Detail::Full`], which the engine has to know when
+/// it is compiled.
+pub(crate) struct Recorder<'m, const FULL: bool> {
+    catalog: &'m Catalog,
+    layout: &'m Layout,
+    window: Window,
+    marks: Vec<Mark>,
+    next_reading: Time,
+    by_group: IdVec<GroupId, Account>,
+    /// The jobs that no group took, and the firings that made no job.
+    unplaced: Account,
+    by_tables: Vec<Account>,
+    stranded: IdVec<GroupId, u64>,
+    queues: Vec<Queue>,
+    meters: Meters,
+    painter: Painter<'m>,
+}
+
+impl<'m, const FULL: bool> Recorder<'m, FULL> {
+    /// The window of this replication ends at `end`, and the series of all at `series_end`.
+    pub fn new(
+        model: &'m Model,
+        catalog: &'m Catalog,
+        layout: &'m Layout,
+        end: Time,
+        series_end: Time,
+    ) -> Self {
+        let window = Window::new(model, end);
+        let tables = if layout.detail > Detail::Brief { layout.accounts } else { 0 };
+        Self {
+            catalog,
+            layout,
+            window,
+            marks: window.marks(),
+            next_reading: Time::ZERO,
+            by_group: model.groups.iter().map(|_| Account::new(Grain::Fine)).collect(),
+            unplaced: Account::new(Grain::Coarse),
+            by_tables: vec![Account::new(Grain::Coarse); tables],
+            stranded: model.groups.iter().map(|_| 0).collect(),
+            queues: vec![Queue::default(); layout.rows.len()],
+            meters: Meters::new(model, FULL),
+            painter: Painter::new(model, if FULL { series_end } else { Time::ZERO }),
+        }
+    }
+
+    /// Reads the gauges at every mark and step up to `now`.
+    #[cold]
+    fn read_gauges(&mut self, now: Time) {
+        loop {
+            let next_mark = self.marks.last().map_or(Time::NEVER, |mark| mark.at);
+            self.next_reading = next_mark.min(self.painter.next_step);
+            if self.next_reading > now || self.next_reading == Time::NEVER {
+                return;
+            }
+            match self.marks.pop_if(|mark| mark.at == self.next_reading) {
+                Some(mark) => {
+                    self.queues.iter_mut().for_each(|queue| queue.cut(mark));
+                    self.meters.cut(mark);
+                }
+                None => self.painter.end_step(&self.queues, &self.meters),
+            }
+        }
+    }
+
+    #[inline]
+    fn shift_queues(&mut self, now: Time, job: &Job, line: Line, by: i64) {
+        if line == Line::TurnedAway {
+            for choice in &self.catalog.route(job.shape).choices {
+                self.queues[Layout::row_of(choice.group)].shift(now, by);
+            }
+            return;
+        }
+        let rows = &self.layout.shapes[job.shape].queues;
+        rows.iter().for_each(|&row| self.queues[row as usize].shift(now, by));
+        if FULL && rows.first() == Some(&(Layout::OVERALL as u32)) {
+            self.painter.queue.shift(now, by);
+        }
+    }
+
+    #[inline]
+    fn table_account(&mut self, shape: ShapeId) -> Option<&mut Account> {
+        if self.by_tables.is_empty() {
+            return None;
+        }
+        self.by_tables.get_mut(self.layout.shapes[shape].account)
+    }
+
+    #[inline(never)]
+    fn add_unplaced(&mut self, record: &Record) {
+        self.unplaced.add(record, &self.window);
+        if record.status == Status::Pending && record.job.is_turned_away() {
+            let choices = &self.catalog.route(record.job.shape).choices;
+            choices.iter().for_each(|choice| self.stranded[choice.group] += 1);
+        }
+    }
+
+    pub fn finish(mut self) -> (Replication, Picture) {
+        self.read_gauges(Time::NEVER);
+        let by_group: Vec<_> = self.by_group.into_iter().map(Account::close).collect();
+        let by_tables: Vec<_> = self.by_tables.into_iter().map(Account::close).collect();
+        let listed = |accounts: &[usize]| -> Vec<&Closed> {
+            accounts.iter().map(|&account| &by_tables[account]).collect()
+        };
+        let mut rows = vec![Tally::of(&Vec::from_iter(&by_group), &[&self.unplaced.close()])];
+        for (account, stranded) in by_group.iter().zip(self.stranded) {
+            rows.push_mut(Tally::of(&[account], &[])).counts.never_started = stranded;
+        }
+        for row in &self.layout.rows[rows.len()..] {
+            rows.push(Tally::of(&listed(&row.measured), &listed(&row.counted)));
+        }
+        for (row, queue) in rows.iter_mut().zip(self.queues) {
+            (row.queue, row.window) = (queue.tally, self.window.length());
+        }
+        rows.iter_mut().zip(self.meters.of_rows()).for_each(|(row, meter)| row.usage = meter.usage);
+        let machines = self.meters.of_machines().map(|meter| meter.usage).collect();
+        (Replication { rows, machines }, self.painter.picture)
+    }
+}
+
+impl<const FULL: bool> Observer for Recorder<'_, FULL> {
+    const WANTS_CAUSES: bool = FULL;
+
+    #[inline]
+    fn advanced(&mut self, now: Time) {
+        if now >= self.next_reading {
+            self.read_gauges(now);
+        }
+    }
+
+    fn fired(&mut self, _: Time, schedule: usize, shape: ShapeId, is_skipped: bool) {
+        let firings = &mut self.painter.picture.schedules[schedule];
+        *(if is_skipped { &mut firings.skipped } else { &mut firings.launched }) += 1;
+        self.unplaced.counts.skipped += u64::from(is_skipped);
+        if let Some(account) = self.table_account(shape) {
+            account.counts.skipped += u64::from(is_skipped);
+        }
+    }
+
+    #[inline]
+    fn joined(&mut self, now: Time, job: &Job, line: Line) {
+        self.shift_queues(now, job, line, 1);
+    }
+
+    #[inline]
+    fn left(&mut self, now: Time, job: &Job, line: Line) {
+        self.shift_queues(now, job, line, -1);
+    }
+
+    #[inline]
+    fn finished(&mut self, record: &Record) {
+        let (job, window) = (record.job, self.window);
+        if let Some(account) = self.table_account(job.shape) {
+            account.add(record, &window);
+        }
+        let Some(spot) = record.spot else { return self.add_unplaced(record) };
+        self.by_group[spot.group].add(record, &self.window);
+        if FULL {
+            self.painter.land(self.catalog.shapes[job.shape].template, spot);
+            if let Some(wait) = record.wait() {
+                self.painter.add_wait(job.created, wait, window.covers_creation(job.created));
+            }
+        }
+    }
+
+    #[inline]
+    fn node_loaded(&mut self, now: Time, node: NodeId, load: Load) {
+        self.meters.load_node(now, node, load);
+    }
+
+    #[inline]
+    fn pods_loaded(&mut self, now: Time, group: GroupId, load: Load, pods: u64) {
+        self.meters.load_pods(now, group, load, pods);
+    }
+}
