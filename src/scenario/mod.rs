@@ -2,7 +2,7 @@
 
 pub mod dates;
 mod expression;
-mod spelling;
+pub(crate) mod spelling;
 pub mod table;
 pub mod text;
 pub mod units;
