@@ -1,0 +1,158 @@
+//! Launches, arrival streams and schedules.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Resolver;
+use super::names::Names;
+use super::rhythm;
+use super::workflows::FanOut;
+use crate::model::{
+    self, Arrivals, Launch, Prompts, Recurrence, Request, Rhythm, Schedule, Script, TemplateId,
+    TemplateKind, Time, WEEK_HOURS,
+};
+use crate::scenario::form::{Record, entries, read_record};
+use crate::scenario::tree::{Node, Value, Word};
+use crate::scenario::{format, limits};
+
+impl Resolver<'_> {
+    pub(super) fn request(&mut self, name: &Word, given: &format::Prompts) -> Option<Request> {
+        let template = self.names.templates.find(name, &mut self.problems);
+        let prompts = self.prompts(given);
+        if prompts.is_some() {
+            self.warn_of_idle_prompts(template?, &given.node);
+        }
+        Some(Request { template: template?, prompts })
+    }
+
+    pub(super) fn prompts(&mut self, given: &format::Prompts) -> Option<Box<Prompts>> {
+        let prompts = Prompts {
+            inventory: self.names.inventories.find_any(&given.inventory, &mut self.problems),
+            forks: given.forks,
+            instance_groups: self.names.groups.find_all(&given.instance_groups, &mut self.problems),
+            job_slice_count: given.job_slice_count.map(|count| count.max(1)),
+            limit_hosts: given.limit_hosts,
+            priority: given.priority,
+            callback: given.callback,
+        };
+        (prompts != Prompts::default()).then(|| prompts.into())
+    }
+
+    fn warn_of_idle_prompts(&mut self, template: TemplateId, given: &Node) {
+        let (noun, used): (_, &[_]) = match self.model.templates[template].kind {
+            TemplateKind::Job(_) | TemplateKind::AdHocCommand(_) => return,
+            TemplateKind::InventorySource(_) => {
+                ("an inventory update", &["priority", "instance_groups"])
+            }
+            TemplateKind::Workflow(_) => ("a workflow; give it to the nodes", &["priority"]),
+            _ => ("a job of the control plane", &["priority"]),
+        };
+        for key in format::Prompts::LAYOUT.key_names().filter(|key| !used.contains(key)) {
+            if let Some(value) = given.get(key) {
+                self.problems.warn(value.span.problem(format!("`{key}` has no effect on {noun}")));
+            }
+        }
+    }
+
+    /// Visits the records of a list or a table, one at a time.
+    pub(super) fn each_row<R: Record>(&mut self, rows: &Node, mut visit: impl FnMut(&mut Self, R)) {
+        if let Value::Sheet(sheet) = &rows.value {
+            sheet.warnings.iter().for_each(|warning| self.problems.warn(warning.clone()));
+        }
+        for row in entries(rows, limits::LAUNCHES, &mut self.problems) {
+            let known = self.problems.count();
+            let record = read_record::<R>(&row, &mut self.problems);
+            if self.problems.count() == known {
+                visit(self, record);
+            }
+            if self.problems.is_full() {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn launches(&mut self) {
+        self.each_row(&self.document.launches, |this, entry: format::Launch| {
+            let request = this.request(&entry.template, &entry.prompts);
+            let Some((at, request)) = this.time_of(&entry.at).zip(request) else { return };
+            let script = script(&entry.outcome);
+            let is_workflow =
+                matches!(this.model.templates[request.template].kind, TemplateKind::Workflow(_));
+            let script = (script != Script::default()).then(|| this.model.scripts.push(script));
+            if is_workflow && script.is_some() && entry.outcome.id.is_none() {
+                let cause =
+                    "a workflow's duration and status follow from its nodes, not its launch";
+                this.problems.warn(entry.node.span.problem(cause));
+            }
+            this.model.launches.push(Launch { at, request, script });
+        });
+        self.model.launches.sort_by_key(|launch| launch.at);
+    }
+
+    pub(super) fn arrivals(&mut self, fan_out: &FanOut) {
+        let mut rhythms = FxHashMap::default();
+        let mut expected = 0.0;
+        for entry in &self.document.arrivals {
+            let duration = self.need_duration(&entry.node, "arrivals");
+            let zone = entry.node.get("time_zone").and_then(Node::text);
+            let rhythm = rhythms.entry((&entry.hours, &entry.weekdays, zone));
+            let rhythm = rhythm.or_insert_with(|| self.rhythm(entry)).clone();
+            let Some(request) = self.request(&entry.template, &entry.prompts) else { continue };
+            let per_hour = entry.rate * self.document.load;
+            let weight = rhythm
+                .as_ref()
+                .map_or(1.0, |it| it.weights.iter().sum::<f64>() / WEEK_HOURS as f64);
+            let jobs = f64::from(entry.burst) * fan_out.of(&self.model, &request) as f64;
+            expected += per_hour * weight * jobs * duration.secs() / Time::HOUR.secs();
+            if expected > model::limits::JOBS.into() {
+                let span = entry.node.span_of("rate");
+                let problem = span.too_many("jobs expected in a run", model::limits::JOBS as usize);
+                self.problems
+                    .add_once(problem.remedy("lower `rate` or `load`, or shorten `duration`"));
+            }
+            self.model.arrivals.push(Arrivals { request, per_hour, burst: entry.burst, rhythm });
+        }
+    }
+
+    fn rhythm(&mut self, entry: &format::Arrivals) -> Option<Arc<Rhythm>> {
+        if entry.hours.is_empty() && entry.weekdays.is_empty() {
+            return None;
+        }
+        let weights = self.problems.keep(rhythm::weights(&entry.hours, &entry.weekdays))?;
+        let time_zone = entry.time_zone.as_ref().map_or(&self.model.time_zone, |zone| &zone.0);
+        Some(Rhythm { time_zone: time_zone.clone(), weights }.into())
+    }
+
+    pub(super) fn schedules(&mut self) {
+        let mut names = Names::new("schedule");
+        for entry in &self.document.schedules {
+            names.declare(&entry.name, (), &mut self.problems);
+            let request = self.request(&entry.template, &entry.prompts);
+            let rule = Recurrence::parse(&entry.rrule.text);
+            let rule = self.problems.keep(rule.map_err(|cause| entry.rrule.span.problem(cause)));
+            if let Some((request, rule)) = request.zip(rule).filter(|_| entry.enabled) {
+                self.need_duration(&entry.node, "schedules");
+                let name = entry.name.text.to_string();
+                self.model.schedules.push(Schedule { name, request, rule });
+            }
+        }
+    }
+
+    fn need_duration(&mut self, entry: &Node, what: &str) -> Time {
+        self.model.duration.unwrap_or_else(|| {
+            let problem = entry.span.problem(format!("{what} need the scenario's `duration`"));
+            self.problems.add_once(problem.remedy("add a line such as `duration: 7d` at the top"));
+            Time::ZERO
+        })
+    }
+}
+
+pub(super) fn script(given: &format::Outcome) -> Script {
+    Script {
+        record_id: given.id,
+        duration: given.duration,
+        fails: given.status,
+        ..Script::default()
+    }
+}
