@@ -40,8 +40,9 @@ impl Job {
         self.line == Some(Line::TurnedAway)
     }
 
+    /// When a pass comes to it.
     #[inline]
-    pub(super) fn turn(&self) -> Turn {
+    pub fn turn(&self) -> Turn {
         let rank = (limits::PRIORITY - self.priority) as u64;
         Turn(rank << 32 | u64::from(self.id.0))
     }
@@ -49,7 +50,12 @@ impl Job {
 
 /// A job's place in the order of a pass; 43 bits wide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Turn(pub u64);
+pub struct Turn(pub(super) u64);
+
+impl Turn {
+    /// Before every job's.
+    pub const START: Self = Self(0);
+}
 
 /// A node of a running workflow.
 #[derive(Clone, Copy, Debug)]

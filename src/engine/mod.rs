@@ -17,7 +17,7 @@ mod site;
 mod workflows;
 
 pub use causes::{Cause, Waited};
-pub use job::{Job, JobId, Line, Record, Status};
+pub use job::{Job, JobId, Line, Record, Status, Turn};
 pub use observer::Observer;
 pub use site::{GroupRefusal, Load, Refusal, Site, Spot};
 

@@ -1,6 +1,6 @@
 //! How a run is watched.
 
-use super::{Job, JobId, Line, Load, Record, Site, Spot};
+use super::{Job, JobId, Line, Load, Record, Site, Spot, Turn};
 use crate::model::{GroupId, NodeId, ShapeId, Time};
 
 macro_rules! events {
@@ -59,12 +59,16 @@ events! {
     fn fired(now: Time, schedule: usize, shape: ShapeId, is_skipped: bool);
     /// A job has to wait for an update that is pending or running.
     fn depends(job: &Job, update: JobId);
+    /// A workflow launched the job that was just created, as one of its nodes or slices.
+    fn spawned(workflow: JobId, job: JobId);
     /// A job joined a queue.
     fn joined(now: Time, job: &Job, line: Line);
     /// A job left a queue.
     fn left(now: Time, job: &Job, line: Line);
     /// A pass took a job, which now holds its locks and capacity. A workflow has no spot.
     fn placed(now: Time, job: &Job, spot: Option<&Spot>);
+    /// A pass began, or the job of this turn changed the site. Later turns meet the site as it is.
+    fn pass_reached(turn: Turn, site: &Site);
     /// A job ended, or the run did without it. Every job is told once, not in id order.
     fn finished(record: &Record);
     /// A node's load, at time zero and whenever it may have changed.

@@ -91,7 +91,7 @@ impl<O: Observer> Engine<'_, O> {
                 self.ledger.touch_gates();
             }
         }
-        self.update_ledger_at(Turn(0));
+        self.update_ledger_at(Turn::START);
     }
 
     #[inline]
@@ -210,6 +210,7 @@ impl<O: Observer> Engine<'_, O> {
     /// Within a pass, a change of cause matters only for time that the pass is to settle.
     #[inline]
     fn update_ledger_at(&mut self, turn: Turn) {
+        self.observer.pass_reached(turn, &self.site);
         if O::WANTS_CAUSES && self.ledger.has_unsettled_time() {
             let (ledger, moment) = self.ledger_and_moment();
             ledger.update(&moment, Some(turn));

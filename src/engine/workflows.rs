@@ -201,6 +201,7 @@ impl<O: Observer> Engine<'_, O> {
                 own_script.or(parent.script().filter(|_| shape.is_sliced)),
                 NonMaxU32::new(slot as u32).map(|workflow| Step { workflow, node }),
             )?;
+            self.observer.spawned(parent.id, self.last_id);
         }
         Ok(())
     }

@@ -61,6 +61,22 @@ impl Cause {
         ("startup", &[Self::Startup]),
     ];
 
+    /// In plain words, to follow "waits for".
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Dependency => "a project or inventory update on launch",
+            Self::SyncLock => "a running sync or ad hoc command",
+            Self::OwnLock => "an earlier run of the same template",
+            Self::Limit => "the job limit of a template or organization",
+            Self::Control => "control capacity",
+            Self::HeadOfLine => "an earlier job at the head of the line",
+            Self::GroupCap => "an instance group's cap",
+            Self::Capacity => "room on a node",
+            Self::Cycle => "the task manager's next pass",
+            Self::Startup => "dispatch to a node or pod",
+        }
+    }
+
     pub(super) fn of_lock(lock: Lock) -> Self {
         match lock {
             Lock::Project(_) | Lock::Inventory(_) => Self::SyncLock,
