@@ -57,8 +57,13 @@ impl Estimate {
         Self { value, basis, deviations: vec![], share_above: 0.5, possible }
     }
 
+    /// A figure that is known to be zero.
+    pub(crate) fn zero() -> Self {
+        Self::bare(0.0, Basis::Exact, false)
+    }
+
     /// The sum of the first parts over that of the second, one pair for each replication.
-    pub(super) fn ratio(
+    pub(crate) fn ratio(
         parts: impl Iterator<Item = (f64, f64)> + Clone,
         is_random: bool,
     ) -> Option<Self> {

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::queues::keeps_growing;
 use super::tally::Tally;
+use super::waits::Grain;
 use super::{Basis, Estimate, RowId, Utilization, WaitDistribution};
 use crate::engine::Cause;
 use crate::model::{Figure, Time};
@@ -119,6 +120,20 @@ impl Row<'_> {
     /// Whether its queue keeps growing, so that its waits depend on the length of the run.
     pub fn is_overloaded(&self) -> bool {
         keeps_growing(self.tallies.iter().map(|tally| &tally.queue))
+    }
+
+    /// The figure of each replication on its own.
+    pub(crate) fn by_replication(&self, figure: Figure) -> impl Iterator<Item = Option<f64>> + Clone {
+        let alone = |tallies| Row { tallies, pooled: OnceLock::new(), ..*self };
+        self.tallies.chunks(1).map(move |tallies| alone(tallies).value(figure))
+    }
+
+    /// The share of itself by which a percentile may have been rounded down.
+    pub(crate) fn rounding(&self) -> f64 {
+        match self.id {
+            RowId::Overall | RowId::Group(_) => Grain::Fine.rounding(),
+            _ => Grain::Coarse.rounding(),
+        }
     }
 
     fn ratio(&self, parts: impl Fn(&Tally) -> (f64, f64)) -> Option<Estimate> {

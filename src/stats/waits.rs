@@ -14,6 +14,13 @@ pub(super) enum Grain {
 }
 
 impl Grain {
+    pub fn rounding(self) -> f64 {
+        match self {
+            Self::Fine => 0.001,
+            Self::Coarse => 0.008,
+        }
+    }
+
     fn exact_waits(self) -> usize {
         match self {
             Self::Fine => 4096,

@@ -46,6 +46,8 @@ pub enum Caveat {
     OneSample,
     /// A maximum is judged as it was seen, and more replications may raise it.
     Extreme,
+    /// Only one side of a comparison has such jobs.
+    OneSided,
 }
 
 impl Caveat {
@@ -193,7 +195,7 @@ pub(super) fn grows_with_the_queue(figure: Figure) -> bool {
     figure.unit() == Unit::Seconds || matches!(figure, Figure::QueueMean | Figure::QueuePeak)
 }
 
-fn percentile_of(figure: Figure) -> Option<f64> {
+pub(super) fn percentile_of(figure: Figure) -> Option<f64> {
     match figure {
         Figure::WaitP50 => Some(0.5),
         Figure::WaitP95 => Some(0.95),
