@@ -123,7 +123,10 @@ impl Row<'_> {
     }
 
     /// The figure of each replication on its own.
-    pub(crate) fn by_replication(&self, figure: Figure) -> impl Iterator<Item = Option<f64>> + Clone {
+    pub(crate) fn by_replication(
+        &self,
+        figure: Figure,
+    ) -> impl Iterator<Item = Option<f64>> + Clone {
         let alone = |tallies| Row { tallies, pooled: OnceLock::new(), ..*self };
         self.tallies.chunks(1).map(move |tallies| alone(tallies).value(figure))
     }

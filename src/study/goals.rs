@@ -48,6 +48,8 @@ pub enum Caveat {
     Extreme,
     /// Only one side of a comparison has such jobs.
     OneSided,
+    /// Waits fell, but they leave out the work that the other side of a comparison no longer does.
+    LostWork,
 }
 
 impl Caveat {

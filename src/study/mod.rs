@@ -1,5 +1,6 @@
 //! Many runs to one answer.
 
+pub mod compare;
 pub mod goals;
 mod progress;
 mod simulation;
