@@ -141,7 +141,7 @@ impl Site<'_> {
             by_max_forks: i64::from(self.control_impact) > group.max_forks - group.held,
             ..GroupRefusal::default()
         };
-        (refusal != GroupRefusal::default()).then_some(refusal)
+        (refusal != GroupRefusal::default() && self.controllers.is_some()).then_some(refusal)
     }
 
     #[inline]
