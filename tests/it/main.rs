@@ -1,9 +1,16 @@
 //! The integration tests, in one binary with a module for each topic.
 
+mod analytic;
+mod conformance;
 mod dates;
 mod expressions;
+mod job_log;
+mod random_sites;
 mod recurrence;
+mod reference;
+mod rules;
 #[allow(dead_code, reason = "the topics that use these helpers are still being added")]
 mod support;
 mod tables;
 mod units;
+mod workload;

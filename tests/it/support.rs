@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use assert_cmd::Command;
+use forkcast::model::Model;
+use forkcast::scenario::Source;
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
@@ -106,4 +108,11 @@ impl Ran {
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
+}
+
+/// The model of a scenario that must be valid.
+#[track_caller]
+pub fn model(yaml: &str) -> Model {
+    let scenario = Source::from_text("site.yaml", yaml).and_then(|source| source.resolve());
+    scenario.unwrap_or_else(|error| panic!("{error}")).model
 }
