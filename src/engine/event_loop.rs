@@ -8,8 +8,10 @@ use super::queue::{Opening, Queue};
 use super::running::Running;
 use super::workflows::Workflows;
 use super::{Halt, JobId, Observer, Record, Site, Status};
-use crate::model::{Catalog, Change, Effect, IdVec, Model, TemplateId, Time, Wake, limits};
-use crate::workload::{Outcomes, Workload};
+use crate::model::{
+    Catalog, Change, Effect, IdVec, Model, ShapeId, TemplateId, Time, Wake, limits,
+};
+use crate::workload::{Odds, Workload};
 
 pub(super) struct Engine<'m, O> {
     pub model: &'m Model,
@@ -20,7 +22,7 @@ pub(super) struct Engine<'m, O> {
     pub live_jobs: usize,
     /// Each template's pending and running jobs, as `schedule_max_jobs` counts them.
     pub active: IdVec<TemplateId, u32>,
-    pub outcomes: Outcomes<'m>,
+    pub odds: IdVec<ShapeId, Odds<'m>>,
     pub site: Site<'m>,
     pub classes: Classes,
     pub queue: Queue,
@@ -52,7 +54,7 @@ impl<'m, O: Observer> Engine<'m, O> {
             last_id: JobId(0),
             live_jobs: 0,
             active: model.templates.iter().map(|_| 0).collect(),
-            outcomes: Outcomes::new(model, catalog),
+            odds: catalog.shapes.iter().map(|shape| Odds::of(model, shape)).collect(),
             site: Site::new(model, catalog),
             queue: Queue::new(catalog, &classes),
             running: Running::new(),

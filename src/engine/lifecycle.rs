@@ -123,7 +123,8 @@ impl<O: Observer> Engine<'_, O> {
         let startup = spot.map_or(Time::ZERO, |spot| self.model.startup(spot.group));
         let is_starting_up = startup > Time::ZERO;
         self.move_to(&mut job, is_starting_up.then_some(Line::Waiting));
-        let outcome = self.outcomes.of(job.shape, job.key, job.script());
+        let script = job.script().map(|id| &self.model.scripts[id]);
+        let outcome = self.odds[job.shape].outcome(job.key, script);
         let starts = self.now + startup;
         let (ends, fails) = (starts + outcome.duration, outcome.fails);
         let slot = self.running.insert(Run { job, spot, starts, ends, fails, is_starting_up });

@@ -39,7 +39,14 @@ impl Time {
     /// To the nearest microsecond. A negative number or NaN gives zero.
     #[inline]
     pub fn from_secs_f64(secs: f64) -> Self {
-        Self(((secs * 1e6 + 0.5) as i64).max(0) as u64)
+        Self::SECOND.scaled(secs)
+    }
+
+    /// This span times `factor`, to the nearest microsecond. A negative factor or NaN gives zero.
+    #[inline]
+    pub fn scaled(self, factor: f64) -> Self {
+        // Signed conversions are single instructions, and no span within the limits needs more.
+        Self(((self.0 as i64 as f64 * factor + 0.5) as i64).max(0) as u64)
     }
 
     /// In microseconds.

@@ -1,21 +1,21 @@
 //! Poisson streams, merged in time order.
 
 use rand::Rng;
-use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, Exp1};
 
-use super::key::{self, Key, Label};
+use super::key::{self, Key, Label, Random};
 use super::rhythm::RhythmClock;
 use super::{Due, Firing};
 use crate::model::{Catalog, Model, ShapeId, Time};
 use crate::tournament::{Rank, Tournament};
 
+#[repr(align(64))]
 struct Stream<'m> {
     shape: ShapeId,
     burst: u32,
     mean_gap_secs: f64,
     rhythm: Option<Box<RhythmClock<'m>>>,
-    random: ChaCha8Rng,
+    random: Random,
 }
 
 pub(super) struct Streams<'m> {

@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_xoshiro::SplitMix64;
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 /// All that is random about one job. It is the same under every policy and on every site, so it
 /// also identifies the job across the sides of a comparison.
@@ -34,6 +34,12 @@ impl Key {
         Self(mix(self.0 ^ label.0))
     }
 
+    /// Uniform in [0, 1), and independent of its draws and children.
+    #[inline]
+    pub(super) fn share(self) -> f64 {
+        (self.0 >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
     #[inline]
     pub(super) fn draws(self) -> SplitMix64 {
         SplitMix64::seed_from_u64(self.0)
@@ -45,12 +51,15 @@ fn mix(value: u64) -> u64 {
     SplitMix64::seed_from_u64(value).next_u64()
 }
 
-/// The random stream of one source of launches.
-pub(super) fn stream(seed: u64, replication: u64, kind: &str, source: Label) -> ChaCha8Rng {
+/// The draws of one source of launches. Thousands of ChaCha states would not stay in the cache.
+pub(super) type Random = Xoshiro256PlusPlus;
+
+/// ChaCha makes the streams of any two sources, seeds or replications unrelated.
+pub(super) fn stream(seed: u64, replication: u64, kind: &str, source: Label) -> Random {
     let mut key = [0; 32];
     let words = [seed, replication, Label::of(kind).0, source.0];
     for (bytes, word) in key.chunks_exact_mut(8).zip(words) {
         bytes.copy_from_slice(&word.to_le_bytes());
     }
-    ChaCha8Rng::from_seed(key)
+    Random::from_rng(&mut ChaCha8Rng::from_seed(key))
 }

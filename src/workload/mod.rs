@@ -13,7 +13,7 @@ mod schedules;
 pub use forecast::Forecast;
 pub use key::Key;
 pub(crate) use key::Label;
-pub(crate) use outcome::Outcomes;
+pub(crate) use outcome::Odds;
 
 use crate::model::{Catalog, IdVec, Model, ScriptId, ShapeId, TemplateId, Time};
 use crate::tournament::Rank;

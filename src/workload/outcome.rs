@@ -1,13 +1,13 @@
 //! How long a job runs, and whether it fails.
 
+use std::f64::consts::LOG2_E;
+
 use rand::RngExt;
 use rand_distr::{Distribution as _, Exp1, StandardNormal};
 use rand_xoshiro::SplitMix64;
 
 use super::{Key, Label};
-use crate::model::{
-    Behaviour, Catalog, Distribution, IdVec, Model, ScriptId, ShapeId, Time, limits,
-};
+use crate::model::{Distribution, Model, Script, Shape, Time, limits};
 
 /// How a job goes once it has started.
 #[derive(Clone, Copy, Debug)]
@@ -16,66 +16,69 @@ pub(crate) struct Outcome {
     pub fails: bool,
 }
 
-/// Draws outcomes.
-pub(crate) struct Outcomes<'m> {
-    model: &'m Model,
-    /// Each shape's behaviour and number of batches, side by side since every job reads them.
-    shapes: IdVec<ShapeId, (Behaviour, u32)>,
+/// How the jobs of one shape go, in one cache line since every job reads it.
+#[repr(align(64))]
+pub(crate) struct Odds<'m> {
+    base: Distribution,
+    per_batch: Option<&'m Distribution>,
+    batches: u32,
+    failure_rate: f64,
+    timeout: Time,
 }
 
-impl<'m> Outcomes<'m> {
-    pub fn new(model: &'m Model, catalog: &Catalog) -> Self {
-        let shapes = (catalog.shapes.iter())
-            .map(|shape| (model.templates[shape.template].behaviour.clone(), shape.width.batches));
-        Self { model, shapes: shapes.collect() }
+impl<'m> Odds<'m> {
+    pub fn of(model: &'m Model, shape: &Shape) -> Self {
+        let behaviour = &model.templates[shape.template].behaviour;
+        Self {
+            base: behaviour.base.clone(),
+            per_batch: behaviour.per_batch.as_ref(),
+            batches: shape.width.batches,
+            failure_rate: behaviour.failure_rate,
+            timeout: behaviour.timeout.unwrap_or(Time::NEVER),
+        }
     }
 
-    #[inline]
-    pub fn of(&self, shape: ShapeId, key: Key, script: Option<ScriptId>) -> Outcome {
-        // Each part has draws of its own, so that changing one leaves the others alone.
-        let draws_for = |part| key.child(Label::nth(u32::MAX - part)).draws();
-        let (behaviour, batches) = &self.shapes[shape];
-        let mut duration = draw(&behaviour.base, draws_for(0));
-        if let Some(per_batch) = &behaviour.per_batch {
-            duration += draw(per_batch, draws_for(1)).times((*batches).into());
+    /// Each part has draws of its own, so that changing one leaves the others alone.
+    #[inline(always)]
+    pub fn outcome(&self, key: Key, script: Option<&Script>) -> Outcome {
+        let mut duration = draw(&self.base, key.draws());
+        if let Some(per_batch) = self.per_batch {
+            duration += self.batches_take(per_batch, key);
         }
-        let mut fails =
-            behaviour.failure_rate > 0.0 && draws_for(2).random::<f64>() < behaviour.failure_rate;
-        if let Some(script) = script.map(|id| &self.model.scripts[id]) {
+        let mut fails = key.share() < self.failure_rate;
+        if let Some(script) = script {
             duration = script.duration.unwrap_or(duration);
             fails = script.fails.unwrap_or(fails);
         }
-        match behaviour.timeout {
-            Some(timeout) if duration > timeout => Outcome { duration: timeout, fails: true },
-            _ => Outcome { duration: duration.min(limits::TIME), fails },
+        Outcome {
+            duration: duration.min(self.timeout).min(limits::TIME),
+            fails: fails | (duration > self.timeout),
         }
+    }
+
+    #[inline(never)]
+    fn batches_take(&self, per_batch: &Distribution, key: Key) -> Time {
+        draw(per_batch, key.child(Label::nth(u32::MAX)).draws()).times(self.batches.into())
     }
 }
 
 /// `libm` and not the platform's maths, so that a seed means the same run everywhere.
-#[inline]
+#[inline(always)]
 fn draw(distribution: &Distribution, mut draws: SplitMix64) -> Time {
-    let secs = match distribution {
-        Distribution::Fixed(time) => return *time,
-        Distribution::Empirical(samples) => return samples[draws.random_range(..samples.len())],
-        Distribution::Exponential { mean } => {
-            let unit: f64 = Exp1.sample(&mut draws);
-            unit * mean.secs()
-        }
+    match *distribution {
+        Distribution::Fixed(time) => time,
+        Distribution::Empirical(ref samples) => samples[draws.random_range(..samples.len())],
+        Distribution::Exponential { mean } => mean.scaled(Exp1.sample(&mut draws)),
         Distribution::Lognormal { median, sigma } => {
             let normal: f64 = StandardNormal.sample(&mut draws);
-            median.secs() * libm::exp(sigma * normal)
+            // `exp2` reads a table where `exp` divides.
+            median.scaled(libm::exp2(sigma * LOG2_E * normal))
         }
-        Distribution::Uniform { min, max } => {
-            min.secs() + draws.random::<f64>() * (*max - *min).secs()
-        }
+        Distribution::Uniform { min, max } => min + (max - min).scaled(draws.random()),
         Distribution::Triangular { min, mode, max } => {
             // A blend of the lesser and the greater of two uniform draws is triangular.
             let (one, other): (f64, f64) = draws.random();
-            min.secs()
-                + (*max - *mode).secs() * one.min(other)
-                + (*mode - *min).secs() * one.max(other)
+            min + (max - mode).scaled(one.min(other)) + (mode - min).scaled(one.max(other))
         }
-    };
-    Time::from_secs_f64(secs)
+    }
 }

@@ -1,16 +1,15 @@
 //! The poll that turns schedules' firings into launches.
 
 use rand::Rng;
-use rand_chacha::ChaCha8Rng;
 
-use super::key::{self, Key, Label};
+use super::key::{self, Key, Label, Random};
 use super::{Due, Firing};
 use crate::model::{Catalog, Firings, Model, Settings, ShapeId, Time};
 use crate::tournament::{Rank, Tournament};
 
 pub(super) struct Poller<'m> {
     model: &'m Model,
-    schedules: Vec<(ShapeId, Firings<'m>, ChaCha8Rng)>,
+    schedules: Vec<(ShapeId, Firings<'m>, Random)>,
     next: Tournament<Due>,
 }
 
