@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use super::problem::{Problem, Problems};
 use super::spelling::nearest;
 use super::tree::{Node, Value, Word};
+use super::units;
 use super::values::Spelling;
-use super::{limits, units};
 use crate::model::quoted;
 
 /// What may be written at one place of a scenario.
@@ -138,29 +138,30 @@ impl<K: Read> Read for Vec<K> {
     const FORM: Form = Form::List(&K::FORM);
 
     fn read(node: &Node, problems: &mut Problems) -> Self::Value {
-        let most = if K::FORM.is_scalar() { limits::VALUES } else { limits::ENTRIES };
         let can_remove = matches!(K::FORM, Form::Record(layout) if layout.rules.named_by.is_some());
-        let items = entries(node, most, problems).filter(|item| !(can_remove && is_removed(item)));
-        items.map_while(|item| (!problems.is_full()).then(|| K::read(&item, problems))).collect()
+        let items = entries(node, problems).filter(|item| !(can_remove && is_removed(item)));
+        let read = |item: Cow<'_, Node>| {
+            let has_room =
+                !problems.is_full() && problems.count_item(K::FORM.is_scalar(), item.span);
+            has_room.then(|| K::read(&item, problems))
+        };
+        let mut values: Vec<_> = items.map_while(read).collect();
+        values.shrink_to_fit();
+        values
     }
 }
 
-/// A list's items, or none if it is no list or too long.
+/// A list's items, or none if it is a map.
 pub(super) fn entries<'n>(
     list: &'n Node,
-    most: usize,
     problems: &mut Problems,
 ) -> impl Iterator<Item = Cow<'n, Node>> + use<'n> {
-    let problem = match &list.value {
-        Value::Map(_) => {
-            let problem = list.span.problem("expected a list here, not a map");
-            Some(problem.remedy("begin each entry with `- `"))
-        }
-        Value::List(items) => items.get(most).map(|item| item.span.too_many("entries", most)),
-        _ => None,
-    };
-    let is_sound = problem.map(|problem| problems.add(problem)).is_none();
-    list.items().take_while(move |_| is_sound)
+    let is_map = matches!(list.value, Value::Map(_));
+    if is_map {
+        let problem = list.span.problem("expected a list here, not a map");
+        problems.add(problem.remedy("begin each entry with `- `"));
+    }
+    list.items().take_while(move |_| !is_map)
 }
 
 /// Records that can be too many to hold at once. They stay a node, for [`entries`].
@@ -221,12 +222,12 @@ pub(super) fn read_record<R: Record>(node: &Node, problems: &mut Problems) -> R 
             }
         }
     }
-    for key in layout.rules.named_by.iter().chain(layout.rules.required) {
-        if node.get(key).is_none() && !misspelt.contains(key) {
-            let problem = node.span.problem(format!("{} needs `{key}`", layout.noun));
-            let key = layout.keys().find(|known| known.name == *key);
-            problems
-                .add(problem.remedy(format!("add it.{}", key.map_or("", |key| key.description))));
+    for name in layout.rules.named_by.iter().chain(layout.rules.required) {
+        if node.get(name).is_none() && !misspelt.contains(name) {
+            let problem = node.span.problem(format!("{} needs `{name}`", layout.noun));
+            let key = layout.keys().find(|key| key.name == *name);
+            let meaning = key.map_or("", |key| key.description.trim());
+            problems.add(problem.remedy(format!("add `{name}`. {meaning}")));
         }
     }
     record

@@ -44,7 +44,7 @@ impl Override {
         let start = self.path.len() + "=".len();
         // Anything else is a plain text, whatever YAML would make of its `: ` or ` #`.
         if self.value.starts_with(['[', '{', '"', '\'']) || ["null", "~"].contains(&self.value()) {
-            return yaml::parse(input, &self.to_string(), start);
+            return yaml::parse(input, &self.to_string(), start, &mut 0);
         }
         Ok(Word::new(&self.value, Span::new(input, start..start + self.value.len())).into())
     }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::limits;
 use super::spelling::nearest;
 
 /// Errors reported at once, and warnings.
@@ -83,16 +84,22 @@ impl Problem {
     fn render(&self, inputs: &[Arc<Input>]) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(&self.cause)));
         if let Some((input, line, before, after)) = self.locate(inputs) {
-            let head =
-                &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES))..];
-            let head = head.rsplit(['\n', '\r']).next().unwrap_or(head);
+            let line_so_far = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+            let cut = line_so_far.len().saturating_sub(CONTEXT_BYTES);
+            let head = &line_so_far[line_so_far.ceil_char_boundary(cut)..];
             let tail = &after[..after.floor_char_boundary(CONTEXT_BYTES)];
             let tail = tail.split(['\n', '\r']).next().unwrap_or(tail);
             let length =
                 tail.floor_char_boundary(self.span.end.saturating_sub(self.span.start) as usize);
             let mark = AnnotationKind::Primary.span(head.len()..head.len() + length);
             let snippet = Snippet::source(format!("{head}{tail}")).line_start(line);
-            group = group.element(snippet.path(printable(&input.name)).annotation(mark));
+            let (snippet, name) = (snippet.annotation(mark), printable(&input.name));
+            // A snippet would count its column from the cut.
+            let column = line_so_far.chars().count() + 1;
+            group = match cut {
+                0 => group.element(snippet.path(name)),
+                _ => group.element(Origin::path(name).line(line).char_column(column)).element(snippet),
+            };
         }
         let help = self.remedy.as_deref().map(|remedy| Level::HELP.message(printable(remedy)));
         Renderer::plain().render(&[group.elements(help)])
@@ -118,6 +125,8 @@ pub(super) struct Problems {
     warnings: Vec<Problem>,
     /// Whether some values are stand-ins, so that a conflict between values may not be real.
     is_in_doubt: bool,
+    /// The entries, and the single values, that have been read from lists.
+    items: [usize; 2],
 }
 
 impl Problems {
@@ -150,9 +159,29 @@ impl Problems {
         !self.is_full() && self.errors.iter().all(|known| known.span != span)
     }
 
+    /// Counts an item of a list, and tells whether it is within the limits.
+    pub fn count_item(&mut self, is_single_value: bool, span: Span) -> bool {
+        let kind = usize::from(is_single_value);
+        let (what, limit) =
+            [("entries", limits::ENTRIES), ("values in lists", limits::VALUES)][kind];
+        self.items[kind] += 1;
+        if self.items[kind] == limit + 1 {
+            self.add(span.too_many(what, limit));
+        }
+        self.items[kind] <= limit
+    }
+
     /// After an error, keeps only those that are certain from here on.
     pub fn doubt_if_any(&mut self) {
         self.is_in_doubt = self.count() > 0;
+    }
+
+    /// Reads values as they are written, which no stand-in can disturb.
+    pub fn without_doubt<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let was_in_doubt = std::mem::take(&mut self.is_in_doubt);
+        let value = read(self);
+        self.is_in_doubt = was_in_doubt;
+        value
     }
 
     /// Names the column of the errors after the first `known`.

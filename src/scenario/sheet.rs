@@ -36,6 +36,10 @@ impl Sheet {
     ) -> Result<Self, Problem> {
         let lines = || Lines::new(number, &input.text);
         let located = |error: TableError| lines().span(error.line).problem(error.message);
+        let line_end = lines().line_end;
+        if input.text.bytes().filter(|&byte| byte == line_end).count() > limits::CSV_LINES {
+            return Err(lines().span(1).too_many("lines in this file", limits::CSV_LINES));
+        }
         let keys: Vec<_> = layout.keys().collect();
         let columns = std::array::from_fn::<_, KEYS, _>(|at| column(layout, keys[at].name));
         let (table, fields) = Table::open(&input.text, columns).map_err(located)?;
@@ -57,9 +61,6 @@ impl Sheet {
         let mut reader = table.rows();
         while let Some(row) = reader.next_row().map_err(located)? {
             let span = lines.span(row.line());
-            if rows.len() == limits::LAUNCHES {
-                return Err(span.too_many("rows", limits::LAUNCHES));
-            }
             for (&(key, field), at) in present.iter().zip(0..) {
                 if let Some(text) =
                     row.get(field, |cell| respell(cell, key.form)).map_err(located)?

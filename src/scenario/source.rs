@@ -37,6 +37,8 @@ const SHEETS: [(&str, &Layout, ReadSheet); 2] = [
 #[derive(Clone, Default)]
 pub struct Source {
     inputs: Vec<Arc<Input>>,
+    /// The keys and values in the files so far.
+    values: usize,
     root: Node,
     overrides: Vec<Override>,
 }
@@ -44,7 +46,7 @@ pub struct Source {
 impl Source {
     /// Reads a YAML or JSON file, the files that it extends, and its CSV files.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::new(read(path.as_ref()).map_err(|cause| Error::plain(&cause))?)
+        Self::new(read(path.as_ref(), limits::FILE_BYTES).map_err(|cause| Error::plain(&cause))?)
     }
 
     /// Reads a text, which messages call `name`. Its paths start from the working directory.
@@ -145,7 +147,7 @@ impl Source {
     /// A file's own keys, and what it extends.
     fn document(&mut self, input: Input) -> Result<(Node, Option<Node>), Problem> {
         let number = self.add(input);
-        let mut root = yaml::parse(number, &self.inputs[number].text, 0)?;
+        let mut root = yaml::parse(number, &self.inputs[number].text, 0, &mut self.values)?;
         if !matches!(root.value, Value::Map(_)) {
             let cause = if root.is_null() { "the file is empty" } else { "this is not a scenario" };
             let remedy = "a scenario is a map with keys such as `instances`; see `forkcast init`";
@@ -171,7 +173,7 @@ impl Source {
         if self.inputs.len() == limits::EXTENDS {
             return Err(named.span.too_many("files in a chain of `extends`", limits::EXTENDS));
         }
-        let input = self.read_named(&named)?;
+        let input = self.read_named(&named, limits::FILE_BYTES)?;
         let identity = |input: &Input| input.path.as_ref()?.canonicalize().ok();
         let file = identity(&input);
         if file.is_some() && self.inputs.iter().any(|earlier| identity(earlier) == file) {
@@ -185,11 +187,11 @@ impl Source {
     }
 
     /// A path starts from the file that it is in, or in an override from the scenario.
-    fn read_named(&self, named: &Node) -> Result<Input, Problem> {
+    fn read_named(&self, named: &Node, max_bytes: u64) -> Result<Input, Problem> {
         let name = named.text().ok_or_else(|| named.span.problem("expected one file's path"))?;
         let path_of = |input: usize| self.inputs.get(input)?.path.as_deref();
         let folder = path_of(named.span.input as usize).or(path_of(0)).and_then(Path::parent);
-        let input = read(&folder.unwrap_or(Path::new("")).join(name));
+        let input = read(&folder.unwrap_or(Path::new("")).join(name), max_bytes);
         input.map_err(|cause| named.span.problem(cause))
     }
 
@@ -202,7 +204,7 @@ impl Source {
                 true => {
                     Input { name: format!("the table in `{key}`"), path: None, text: text.into() }
                 }
-                false => self.read_named(&named)?,
+                false => self.read_named(&named, limits::CSV_BYTES)?,
             });
             let sheet = Value::Sheet(read(layout, number, &self.inputs[number])?.into());
             self.root.edit(&Word::new(key, named.span), |node| node.value = sheet);
@@ -211,9 +213,9 @@ impl Source {
     }
 }
 
-fn read(path: &Path) -> Result<Input, String> {
+fn read(path: &Path, max_bytes: u64) -> Result<Input, String> {
     let name = path.display().to_string();
-    let text = text::read(path, limits::FILE_BYTES).map_err(|cause| format!("{name}: {cause}"))?;
+    let text = text::read(path, max_bytes).map_err(|cause| format!("{name}: {cause}"))?;
     Ok(Input { name, path: Some(path.into()), text })
 }
 

@@ -10,12 +10,19 @@ use super::problem::{Problem, Span};
 use super::tree::{Node, Value, Word};
 
 /// Reads the one document in `text[from..]`, where `text` is that of input number `input`.
-pub(super) fn parse(input: usize, text: &str, from: usize) -> Result<Node, Problem> {
+///
+/// `values` counts on from the files that were read before it.
+pub(super) fn parse(
+    input: usize,
+    text: &str,
+    from: usize,
+    values: &mut usize,
+) -> Result<Node, Problem> {
     let text = text.get(from..).unwrap_or_default();
     let options = granit::options! { emit_comments: false };
     let events = Parser::new_from_str_with_options(text, options);
     let mut reader =
-        Reader { events, text, input, from, anchors: FxHashMap::default(), values: 0, aliased: 0 };
+        Reader { events, text, input, from, anchors: FxHashMap::default(), values, aliased: 0 };
     let mut document = Node { value: Value::Null, span: reader.span(0..0) };
     while let Some(next) = reader.node(0)? {
         if document.is_null() {
@@ -36,6 +43,11 @@ pub(super) fn write(root: &Node) -> String {
     serde_saphyr::to_string(root).unwrap_or_default()
 }
 
+fn too_deep(span: Span) -> Problem {
+    let problem = span.too_many("levels of nesting", limits::NESTING);
+    problem.remedy("look for a bracket that is not closed")
+}
+
 struct Reader<'t> {
     events: Parser<'t, StrInput<'t>>,
     text: &'t str,
@@ -43,7 +55,7 @@ struct Reader<'t> {
     from: usize,
     /// Each anchored node, with the number of values in it.
     anchors: FxHashMap<usize, (Node, usize)>,
-    values: usize,
+    values: &'t mut usize,
     aliased: usize,
 }
 
@@ -55,8 +67,11 @@ impl Reader<'_> {
     fn syntax_problem(&self, error: &granit::ScanError) -> Problem {
         let at = self.text.char_indices().nth(error.marker().index());
         let at = at.map_or(self.text.trim_end().len(), |(at, _)| at);
-        let problem =
-            self.span(at..at + 1).problem(format!("this is not valid YAML: {}", error.info()));
+        let span = self.span(at..at + 1);
+        if matches!(error.kind(), granit::ErrorKind::RecursionLimitExceeded) {
+            return too_deep(span);
+        }
+        let problem = span.problem(format!("this is not valid YAML: {}", error.info()));
         problem.remedy(
             "check the brackets, quotes and indentation (spaces, not tabs) here and on the line \
              above; a text with `: ` or ` #` in it needs quotes",
@@ -76,8 +91,8 @@ impl Reader<'_> {
                 Some(_) => {}
             }
         };
-        let (anchor, values_before) = (event.anchor_id(), self.values);
-        self.values += 1;
+        let (anchor, values_before) = (event.anchor_id(), *self.values);
+        *self.values += 1;
         self.check_limits(depth, span)?;
         if let Some(tag) = event.tag().filter(|tag| tag.is_custom()) {
             let problem =
@@ -97,17 +112,19 @@ impl Reader<'_> {
             _ => self.map(depth + 1, span)?,
         };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, (node.clone(), self.values - values_before));
+            self.anchors.insert(anchor, (node.clone(), *self.values - values_before));
         }
         Ok(Some(node))
     }
 
     fn check_limits(&self, depth: usize, span: Span) -> Result<(), Problem> {
         if depth > limits::NESTING {
-            let problem = span.too_many("levels of nesting", limits::NESTING);
-            return Err(problem.remedy("look for a bracket that is not closed"));
+            return Err(too_deep(span));
         }
-        if self.values > limits::VALUES {
+        if self.anchors.len() > limits::ANCHORS {
+            return Err(span.too_many("anchors", limits::ANCHORS));
+        }
+        if *self.values > limits::VALUES {
             let problem = span.too_many("keys and values", limits::VALUES);
             return Err(problem.remedy("move the launches to a CSV file"));
         }
@@ -118,7 +135,7 @@ impl Reader<'_> {
         let known = self.anchors.get(&anchor);
         let (node, values) =
             known.ok_or_else(|| span.problem("this alias is inside its own anchor"))?;
-        self.values += values;
+        *self.values += values;
         self.aliased += values;
         if self.aliased > limits::ALIASED_VALUES {
             let problem = span.too_many("values behind aliases", limits::ALIASED_VALUES);
@@ -149,6 +166,9 @@ impl Reader<'_> {
             if !seen.insert(key.text.clone()) {
                 let problem = key.span.problem(format!("the key `{}` is given twice", key.text));
                 return Err(problem.remedy("keep one, or add the `- ` that begins a new entry"));
+            }
+            if seen.len() > limits::KEYS {
+                return Err(key.span.too_many("keys in this map", limits::KEYS));
             }
             if key.text != "<<" {
                 pairs.push((key, value));

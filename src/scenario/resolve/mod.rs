@@ -59,10 +59,10 @@ pub(super) fn resolve(root: &Node, inputs: &[Arc<Input>]) -> Result<Scenario, Er
     resolver.site();
     resolver.changes();
     resolver.templates();
-    let jobs = resolver.check_nesting();
+    resolver.check_nesting();
     resolver.launches();
     resolver.recorded();
-    resolver.arrivals(&jobs);
+    resolver.arrivals();
     resolver.schedules();
     resolver.check_durations();
     let plan = resolver.goals();

@@ -19,14 +19,12 @@ impl<T: Clone> Names<T> {
         Self { noun, known: IndexMap::default() }
     }
 
-    /// Whether the name was still free.
-    pub fn declare(&mut self, name: &Word, thing: T, problems: &mut Problems) -> bool {
+    pub fn declare(&mut self, name: &Word, thing: T, problems: &mut Problems) {
         if self.known.contains_key(&name.text) {
             let cause = format!("there is another {} called {}", self.noun, quoted(&name.text));
-            problems.add(name.span.problem(cause).remedy("rename one of the two, or remove it"));
-            return false;
+            return problems.add(name.span.problem(cause).remedy("rename one, or remove it"));
         }
-        self.known.insert(name.text.clone(), thing).is_none()
+        self.known.insert(name.text.clone(), thing);
     }
 
     pub fn find(&self, name: &Word, problems: &mut Problems) -> Option<T> {
@@ -34,7 +32,7 @@ impl<T: Clone> Names<T> {
         // An empty name stands in for one that has been reported.
         if found.is_none() && !name.text.is_empty() && problems.is_open_to(name.span) {
             let cause = format!("there is no {} called {}", self.noun, quoted(&name.text));
-            let known = self.known.keys().map(SmolStr::as_str);
+            let known = self.known.keys().map(SmolStr::as_str).filter(|it| !it.is_empty());
             problems.add_certain(name.span.problem(cause).suggest(&name.text, known));
         }
         found
@@ -77,7 +75,7 @@ impl Directory {
             organizations: Names::new("organization"),
             inventories: Names::new("inventory"),
             projects: Names::new("project"),
-            templates: Names::new("template, workflow, project, source or command"),
+            templates: Names::new("template"),
             steps: FxHashMap::default(),
             untimed: FxHashMap::default(),
         }

@@ -9,10 +9,10 @@ use crate::scenario::format;
 use crate::scenario::tree::Word;
 
 /// The most jobs that a launch of each workflow leads to, updates aside.
-pub(super) struct FanOut(IdVec<TemplateId, u64>);
+struct FanOut(IdVec<TemplateId, u64>);
 
 impl FanOut {
-    pub fn of(&self, model: &Model, request: &Request) -> u64 {
+    fn of(&self, model: &Model, request: &Request) -> u64 {
         let TemplateKind::Job(job) = &model.templates[request.template].kind else {
             return self.0[request.template];
         };
@@ -88,7 +88,7 @@ impl Resolver<'_> {
     }
 
     /// Refuses a workflow that contains itself, lies too deep or leads to too many jobs.
-    pub(super) fn check_nesting(&mut self) -> FanOut {
+    pub(super) fn check_nesting(&mut self) {
         let (model, entries) = (&self.model, &self.document.workflow_job_templates);
         let nodes_of = |at: usize| match &model.templates[at].kind {
             TemplateKind::Workflow(workflow) => workflow.nodes.as_slice(),
@@ -121,7 +121,6 @@ impl Resolver<'_> {
             self.problems.add(span_of(at).too_many(what, limit));
             break;
         }
-        jobs
     }
 }
 

@@ -7,14 +7,13 @@ use rustc_hash::FxHashMap;
 use super::Resolver;
 use super::names::Names;
 use super::rhythm;
-use super::workflows::FanOut;
 use crate::model::{
-    self, Arrivals, Launch, Prompts, Recurrence, Request, Rhythm, Schedule, Script, TemplateId,
-    TemplateKind, Time, WEEK_HOURS,
+    Arrivals, Launch, Prompts, Recurrence, Request, Rhythm, Schedule, Script, TemplateId,
+    TemplateKind,
 };
 use crate::scenario::form::{Record, entries, read_record};
+use crate::scenario::format;
 use crate::scenario::tree::{Node, Value, Word};
-use crate::scenario::{format, limits};
 
 impl Resolver<'_> {
     pub(super) fn request(&mut self, name: &Word, given: &format::Prompts) -> Option<Request> {
@@ -60,9 +59,9 @@ impl Resolver<'_> {
         if let Value::Sheet(sheet) = &rows.value {
             sheet.warnings.iter().for_each(|warning| self.problems.warn(warning.clone()));
         }
-        for row in entries(rows, limits::LAUNCHES, &mut self.problems) {
+        for row in entries(rows, &mut self.problems) {
             let known = self.problems.count();
-            let record = read_record::<R>(&row, &mut self.problems);
+            let record = self.problems.without_doubt(|problems| read_record(&row, problems));
             if self.problems.count() == known {
                 visit(self, record);
             }
@@ -90,27 +89,15 @@ impl Resolver<'_> {
         self.model.launches.sort_by_key(|launch| launch.at);
     }
 
-    pub(super) fn arrivals(&mut self, fan_out: &FanOut) {
+    pub(super) fn arrivals(&mut self) {
         let mut rhythms = FxHashMap::default();
-        let mut expected = 0.0;
         for entry in &self.document.arrivals {
-            let duration = self.need_duration(&entry.node, "arrivals");
+            self.need_duration(&entry.node, "arrivals");
             let zone = entry.node.get("time_zone").and_then(Node::text);
             let rhythm = rhythms.entry((&entry.hours, &entry.weekdays, zone));
             let rhythm = rhythm.or_insert_with(|| self.rhythm(entry)).clone();
             let Some(request) = self.request(&entry.template, &entry.prompts) else { continue };
             let per_hour = entry.rate * self.document.load;
-            let weight = rhythm
-                .as_ref()
-                .map_or(1.0, |it| it.weights.iter().sum::<f64>() / WEEK_HOURS as f64);
-            let jobs = f64::from(entry.burst) * fan_out.of(&self.model, &request) as f64;
-            expected += per_hour * weight * jobs * duration.secs() / Time::HOUR.secs();
-            if expected > model::limits::JOBS.into() {
-                let span = entry.node.span_of("rate");
-                let problem = span.too_many("jobs expected in a run", model::limits::JOBS as usize);
-                self.problems
-                    .add_once(problem.remedy("lower `rate` or `load`, or shorten `duration`"));
-            }
             self.model.arrivals.push(Arrivals { request, per_hour, burst: entry.burst, rhythm });
         }
     }
@@ -139,12 +126,11 @@ impl Resolver<'_> {
         }
     }
 
-    fn need_duration(&mut self, entry: &Node, what: &str) -> Time {
-        self.model.duration.unwrap_or_else(|| {
+    fn need_duration(&mut self, entry: &Node, what: &str) {
+        if self.model.duration.is_none() {
             let problem = entry.span.problem(format!("{what} need the scenario's `duration`"));
             self.problems.add_once(problem.remedy("add a line such as `duration: 7d` at the top"));
-            Time::ZERO
-        })
+        }
     }
 }
 
