@@ -91,14 +91,17 @@ impl Problem {
             let tail = tail.split(['\n', '\r']).next().unwrap_or(tail);
             let length =
                 tail.floor_char_boundary(self.span.end.saturating_sub(self.span.start) as usize);
-            let mark = AnnotationKind::Primary.span(head.len()..head.len() + length);
-            let snippet = Snippet::source(format!("{head}{tail}")).line_start(line);
+            let [head, marked, rest] = [head, &tail[..length], &tail[length..]].map(printable);
+            let mark = AnnotationKind::Primary.span(head.len()..head.len() + marked.len());
+            let snippet = Snippet::source(format!("{head}{marked}{rest}")).line_start(line);
             let (snippet, name) = (snippet.annotation(mark), printable(&input.name));
             // A snippet would count its column from the cut.
             let column = line_so_far.chars().count() + 1;
             group = match cut {
                 0 => group.element(snippet.path(name)),
-                _ => group.element(Origin::path(name).line(line).char_column(column)).element(snippet),
+                _ => group
+                    .element(Origin::path(name).line(line).char_column(column))
+                    .element(snippet),
             };
         }
         let help = self.remedy.as_deref().map(|remedy| Level::HELP.message(printable(remedy)));
@@ -114,7 +117,11 @@ impl Problem {
 
 /// Keeps a scenario's text from steering or flooding the terminal.
 fn printable(text: &str) -> String {
-    let visible = |letter: char| if letter.is_control() { '\u{fffd}' } else { letter };
+    let visible = |letter: char| match letter {
+        '\t' => ' ',
+        _ if letter.is_control() => '\u{fffd}',
+        _ => letter,
+    };
     text.chars().take(CONTEXT_BYTES).map(visible).collect()
 }
 

@@ -142,13 +142,15 @@ impl<'v> Walk<'v> {
             (Step::Named(name), _) => {
                 let name_at = |at: usize| layout.and_then(|layout| layout.name_of(&entries[at]));
                 chosen.retain(|&at| name_at(at) == Some(&name.text));
+                let mut names = (0..entries.len()).filter_map(name_at);
+                let has_numbers_for_names = names.any(|name| name.parse::<usize>().is_ok());
                 let is_built_in = layout.is_some_and(|layout| layout.is(Group::LAYOUT))
                     && BUILT_IN_GROUPS.contains(&&*name.text);
                 if chosen.is_empty() && is_built_in {
                     chosen.push(entries.len());
                     let pair = (Word::new("name", name.span), name.clone().into());
                     entries.push(Node::map(vec![pair], name.span));
-                } else if chosen.is_empty() {
+                } else if chosen.is_empty() && !has_numbers_for_names {
                     chosen.extend(name.text.parse::<usize>().ok().filter(|&at| at < entries.len()));
                 }
             }

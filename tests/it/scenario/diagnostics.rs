@@ -88,7 +88,10 @@ fn impossible_values_are_refused() {
         ("ad_hoc_commands.ping.name=deploy", "another template"),
         ("ad_hoc_commands.ping.duration.mode=1m", "from `min` to `max`"),
         ("system_job_templates.cleanup.duration.samples=[]", "at least one"),
-        ("workflow_job_templates.release.nodes.tidy.always_nodes=roll", "`roll` -> `tidy` -> `roll`"),
+        (
+            "workflow_job_templates.release.nodes.tidy.always_nodes=roll",
+            "`roll` -> `tidy` -> `roll`",
+        ),
         ("workflow_job_templates.release.nodes.tidy.template=release", "contains itself"),
         ("workflow_job_templates.release.nodes.tidy.template=null", "`template` or `approval`"),
         ("launches.0.at=2025-03-01", "before `start`"),

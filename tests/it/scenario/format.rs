@@ -1,8 +1,6 @@
 //! What the keys mean.
 
-use forkcast::model::{
-    Distribution, Effect, GlobalGroups, GroupId, TemplateKind, Time, Wake,
-};
+use forkcast::model::{Distribution, Effect, GlobalGroups, GroupId, TemplateKind, Time, Wake};
 use forkcast::scenario::path_step;
 use proptest::prelude::*;
 
@@ -47,7 +45,9 @@ fn recorded_jobs_find_their_parents() {
     };
     assert_eq!(children(0), [(1, Some(12))], "the second slice");
     assert_eq!(children(2), [(1, Some(13))], "the second node");
-    let [(at, update)] = template(&model, "playbooks").updates().unwrap().recorded[..] else { panic!() };
+    let [(at, update)] = template(&model, "playbooks").updates().unwrap().recorded[..] else {
+        panic!()
+    };
     assert_eq!((at.secs(), model.scripts[update].duration), (90.0, Some(Time::from_secs(7))));
 }
 

@@ -65,7 +65,10 @@ fn a_value_displaces_what_cannot_stand_beside_it() {
 #[test]
 fn lists_are_replaced_and_entries_removed() {
     let groups = "job_templates.deploy.instance_groups";
-    assert_eq!(after(&format!("{groups}=[pods,default],seed=2"), groups), [r#"["pods","default"]"#]);
+    assert_eq!(
+        after(&format!("{groups}=[pods,default],seed=2"), groups),
+        [r#"["pods","default"]"#]
+    );
     assert_eq!(after("arrivals.ping.remove=true", "arrivals.*.template"), ["deploy"]);
 }
 
@@ -82,7 +85,7 @@ instance_groups: [{name: default}, {name: g, instances: [a]}]";
 fn a_faulty_override_is_shown_with_its_remedy() {
     for (change, says) in [
         ("instances.exce.count=8", "did you mean `exec`"),
-        ("instances.exec.cont=8", "did you mean `count`"),
+        ("instances.exec.coutn=8", "did you mean `count`"),
         ("instances.ctl.example.org.cpu=8", "did you mean `\"ctl.example.org\"`"),
         ("instances.exec.count=many", "whole number"),
         ("job_templates[organization=Nobody].forks=1", "matches nothing"),
@@ -90,12 +93,13 @@ fn a_faulty_override_is_shown_with_its_remedy() {
         ("launches.3.at=1", "from 0 to 2"),
         ("seed.low=1", "single value"),
         ("instances..count=1", "not a step"),
-        ("instances.exec={cont: 1}", "did you mean `count`"),
+        ("instances.exec={coutn: 1}", "did you mean `count`"),
         ("expect=[a", "not valid YAML"),
         ("extends=other.yaml", "cannot change"),
     ] {
         assert_says(load(FROZEN, change), &[says, change]);
     }
+    assert_says(load("projects: [{name: 7}]", "projects.0.duration=1"), &["matches nothing"]);
     assert_says(load("seed: 1", "instances.*.count=2"), &["matches nothing"]);
 }
 
@@ -103,7 +107,8 @@ fn a_faulty_override_is_shown_with_its_remedy() {
 fn commas_within_quotes_and_brackets_separate_nothing() {
     let list = Override::list(r#"a."x,=y".b=1, c[d=e,f=g].h=[i,{j: k}],l.O'Neil.m='n,o'"#).unwrap();
     let list: Vec<_> = list.iter().map(|each| (each.path(), each.value())).collect();
-    let expected = [(r#"a."x,=y".b"#, "1"), ("c[d=e,f=g].h", "[i,{j: k}]"), ("l.O'Neil.m", "'n,o'")];
+    let expected =
+        [(r#"a."x,=y".b"#, "1"), ("c[d=e,f=g].h", "[i,{j: k}]"), ("l.O'Neil.m", "'n,o'")];
     assert_eq!(list, expected);
     assert!(Override::list("a=1,2").unwrap_err().contains("not PATH=VALUE"));
     assert!(Override::list("a=").unwrap_err().contains("no value"));

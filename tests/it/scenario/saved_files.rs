@@ -37,7 +37,9 @@ fn assert_clean(site: impl AsRef<[u8]>, launches: impl AsRef<[u8]>) {
 
 #[test]
 fn encodings_and_line_ends_do_not_count() {
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
     assert_clean(utf16(SITE), utf16(LAUNCHES));
     assert_clean(format!("\u{feff}{SITE}"), format!("\u{feff}{LAUNCHES}"));
     for end in ["\r\n", "\r", "\n\n"] {
@@ -65,11 +67,17 @@ fn values_have_many_spellings() {
 #[test]
 fn anchors_and_json_are_read() {
     let merged = SITE.replace("- {name: Größe", "- &t {name: Größe");
-    assert_clean(merged.replace("=sum, duration: 5400,", "=sum, <<: *t, instance_groups: [],"), LAUNCHES);
+    assert_clean(
+        merged.replace("=sum, duration: 5400,", "=sum, <<: *t, instance_groups: [],"),
+        LAUNCHES,
+    );
 
     let mut json: serde_json::Value = serde_saphyr::from_str(SITE).unwrap();
     json["$schema"] = "forkcast.schema.json".into();
-    assert_clean(json.to_string().replace("🚀", "\\ud83d\\ude80").replace("pe/B", "pe\\/B"), LAUNCHES);
+    assert_clean(
+        json.to_string().replace("🚀", "\\ud83d\\ude80").replace("pe/B", "pe\\/B"),
+        LAUNCHES,
+    );
     assert_clean(format!("{json:#}").replace("  ", "\t"), LAUNCHES);
 }
 
@@ -77,7 +85,7 @@ fn anchors_and_json_are_read() {
 fn a_spreadsheet_may_respell_the_launches() {
     for launches in [
         "Launches in April\n\nJob Template;At;Duration;Status;Instance Groups\n\
-         '=sum;13.04.2025 14:05;01:30:00;;\n;;;;\nGröße 🚀;03.04.2025 09:00;1,5;Failed;g | h\n",
+         Größe 🚀;03.04.2025 09:00;1,5;Failed;g | h\n;;;;\n'=sum;13.04.2025 14:05;01:30:00;;\n",
         "at\ttemplate\tduration\tstatus\tinstance_groups\tnotes\n\
          04/03/2025 9:00 AM\tGröße 🚀\t\"1.5\"\tFAILED\t\"[\"\"g\"\",\"\"h\"\"]\"\tlate\n\
          04/13/2025 12:05 UTC\t=sum\t1h 30m\t\t\t\n",
