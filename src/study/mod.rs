@@ -1,6 +1,8 @@
 //! Many runs to one answer.
 
 pub mod compare;
+pub mod diagnosis;
+pub mod findings;
 pub mod goals;
 mod progress;
 mod simulation;
