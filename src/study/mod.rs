@@ -6,6 +6,7 @@ pub mod findings;
 pub mod goals;
 mod progress;
 mod simulation;
+pub mod warmup;
 
 pub use progress::Progress;
 pub use simulation::{Simulation, SimulationError};
