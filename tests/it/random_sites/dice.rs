@@ -45,7 +45,7 @@ impl Dice {
 
     /// From `least` to `most` names, whose text order is not their listed order.
     pub fn names(&mut self, prefix: &str, least: usize, most: usize) -> Vec<String> {
-        let suffixes = [2, 10, 1, 7, 3, 11].iter().take(self.between(least, most));
+        let suffixes = (0..self.between(least, most)).map(|position| (2 + 8 * position) % 101);
         suffixes.map(|suffix| format!("{prefix}{suffix}")).collect()
     }
 }

@@ -26,23 +26,27 @@ pub struct Site {
     pub workflows: Vec<String>,
     /// How often an optional key is given, in percent. Plain sites reach states that odd ones don't.
     pub oddness: u32,
+    /// A few sites have several times as much of everything.
+    pub size: usize,
 }
 
 /// The scenario for `seed`.
 pub fn scenario(seed: u64) -> String {
     let mut dice = Dice::new(seed);
+    let size = if dice.chance(2) { 6 } else { 1 };
     let mut site = Site {
-        nodes: dice.names("node", 1, 6),
-        groups: dice.names("group", 0, 4),
+        nodes: dice.names("node", 1, 6 * size),
+        groups: dice.names("group", 0, 4 * size),
         organizations: dice.names("org", 0, 2),
-        projects: dice.names("project", 0, 3),
-        inventories: dice.names("inventory", 1, 3),
-        sources: dice.names("source", 0, 3),
-        playbooks: dice.names("playbook", 1, 6),
+        projects: dice.names("project", 0, 3 * size),
+        inventories: dice.names("inventory", 1, 3 * size),
+        sources: dice.names("source", 0, 3 * size),
+        playbooks: dice.names("playbook", 1, 6 * size),
         commands: dice.names("command", 0, 2),
         system_jobs: dice.names("system", 0, 2),
         workflows: Vec::new(),
         oddness: dice.pick(&[5, 15, 30, 50]),
+        size,
         dice,
     };
     let mut listed_groups = site.groups.clone();
@@ -124,7 +128,7 @@ impl Site {
         json!({
             "name": name,
             "is_container_group": is_container.then_some(true),
-            "instances": lists_members.then(|| self.dice.some(&self.nodes, 4)),
+            "instances": lists_members.then(|| self.dice.some(&self.nodes, 4 * self.size)),
             "max_concurrent_jobs": self.dice.maybe(40, &JOB_CAPS),
             "max_forks": self.dice.maybe(40, &FORK_CAPS),
             "global": self.odd(&[true, false]),

@@ -11,7 +11,7 @@ impl Site {
         let workflows = self.each(workflows, Self::workflow);
         let schedules = self.dice.names("schedule", 0, self.oddness as usize / 15);
         let most_launches = self.dice.pick(&[10, 30, 30, 90]);
-        let launches = self.dice.between(3, most_launches);
+        let launches = self.dice.between(3, most_launches * self.size);
         let changes = self.dice.pick(&[0, 0, 0, 2, 5, 12]);
         // A coarse grid makes events coincide with each other and with periodic passes.
         let step = self.dice.pick(&[0.5, 1.0, 5.0, 5.0, 10.0]);
