@@ -8,7 +8,6 @@ mod figures;
 mod site;
 mod work;
 
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use forkcast::engine::Status;
@@ -19,10 +18,16 @@ use rayon::prelude::*;
 use crate::job_log::{self, Cause, Verdict};
 use crate::{reference, support};
 
-fn seeds() -> Range<u64> {
-    let text = std::env::var("FORKCAST_SEEDS").unwrap_or("600".into());
+/// Sites that reach states which one in thousands does: a pass cut short while a job with an earlier
+/// turn joins the queue, and a job that joins ahead of a change of cause within its class.
+const RARE_SEEDS: [u64; 2] = [2845, 4702];
+
+fn seeds() -> Vec<u64> {
+    let Ok(text) = std::env::var("FORKCAST_SEEDS") else {
+        return (0..600).chain(RARE_SEEDS).collect();
+    };
     let (first, end) = text.split_once("..").unwrap_or(("0", &text));
-    first.parse().unwrap()..end.parse().unwrap()
+    (first.parse().unwrap()..end.parse().unwrap()).collect()
 }
 
 type Check = fn(&Model) -> Verdict;

@@ -28,14 +28,17 @@ pub struct Site {
     pub oddness: u32,
     /// A few sites have several times as much of everything.
     pub size: usize,
+    /// Many jobs that can all start vie for a few nodes, under the policies that keep most state.
+    pub is_contended: bool,
 }
 
 /// The scenario for `seed`.
 pub fn scenario(seed: u64) -> String {
     let mut dice = Dice::new(seed);
     let size = if dice.chance(2) { 6 } else { 1 };
+    let is_contended = dice.chance(40);
     let mut site = Site {
-        nodes: dice.names("node", 1, 6 * size),
+        nodes: dice.names("node", 1, if is_contended { 3 } else { 6 } * size),
         groups: dice.names("group", 0, 4 * size),
         organizations: dice.names("org", 0, 2),
         projects: dice.names("project", 0, 3 * size),
@@ -47,6 +50,7 @@ pub fn scenario(seed: u64) -> String {
         workflows: Vec::new(),
         oddness: dice.pick(&[5, 15, 30, 50]),
         size,
+        is_contended,
         dice,
     };
     let mut listed_groups = site.groups.clone();
@@ -86,16 +90,16 @@ impl Site {
     }
 
     fn policy(&mut self) -> Value {
-        let dice = &mut self.dice;
+        let (dice, stateful) = (&mut self.dice, if self.is_contended { 75 } else { 30 });
         json!({
-            "preset": dice.pick(&["astra", "awx"]),
+            "preset": if dice.chance(stateful) { "awx" } else { "astra" },
             "wake": dice.maybe(20, &["immediate", "periodic"]),
             "global_groups": dice.maybe(20, &["freest", "default_first"]),
             "fallback": dice.maybe(40, &["ignore", "never"]),
             "group_choice": dice.maybe(30, &["freest"]),
             "node_choice": dice.maybe(40, &["fewest_jobs", "round_robin"]),
-            "queue_order": dice.maybe(35, &["priority"]),
-            "head_of_line": dice.maybe(35, &["block"]),
+            "queue_order": dice.maybe(stateful, &["priority"]),
+            "head_of_line": dice.maybe(stateful, &["block"]),
             "impact": dice.maybe(30, &["limit"]),
         })
     }
@@ -113,6 +117,11 @@ impl Site {
     }
 
     fn instance(&mut self, name: &str) -> Value {
+        if self.is_contended {
+            let node_type = self.dice.maybe(30, &["hybrid"]);
+            let capacity = self.dice.pick(&[7, 12, 14, 20]);
+            return json!({"hostname": name, "node_type": node_type, "capacity": capacity});
+        }
         json!({
             "hostname": name,
             "node_type": self.dice.maybe(40, &["hybrid", "hybrid", "control", "control", "hop"]),

@@ -10,11 +10,12 @@ impl Site {
         let workflows = self.dice.names("workflow", 0, 3);
         let workflows = self.each(workflows, Self::workflow);
         let schedules = self.dice.names("schedule", 0, self.oddness as usize / 15);
-        let most_launches = self.dice.pick(&[10, 30, 30, 90]);
+        let most_launches = if self.is_contended { 120 } else { self.dice.pick(&[10, 30, 60]) };
         let launches = self.dice.between(3, most_launches * self.size);
         let changes = self.dice.pick(&[0, 0, 0, 2, 5, 12]);
         // A coarse grid makes events coincide with each other and with periodic passes.
         let step = self.dice.pick(&[0.5, 1.0, 5.0, 5.0, 10.0]);
+        let last_launch = self.dice.pick(&[20, 20, 80]);
         let mut timed = |count, last_step, entry: fn(&mut Self) -> Value| -> Vec<Value> {
             let one = |_| {
                 let at = self.dice.between(0, last_step) as f64 * step;
@@ -23,7 +24,7 @@ impl Site {
             (0..count).map(one).collect()
         };
         json!({
-            "launches": timed(launches, 20, Self::launch),
+            "launches": timed(launches, last_launch, Self::launch),
             "changes": timed(changes, 40, Self::change),
             "start": "2025-01-06T00:00:00Z",
             "duration": self.dice.maybe(if schedules.is_empty() { 50 } else { 100 }, &[100, 121, 240]),
@@ -58,6 +59,9 @@ impl Site {
         let (is_playbook, rarely) = (self.playbooks.contains(&template), self.oddness / 3);
         let mut request =
             json!({"template": template, "priority": self.dice.maybe(25, &PRIORITIES)});
+        if self.sources.contains(&template) {
+            request["instance_groups"] = self.group_list(rarely);
+        }
         if is_playbook || self.commands.contains(&template) {
             request["inventory"] = self.dice.maybe(rarely, &self.inventories);
             request["forks"] = self.odd(&FORKS);

@@ -81,12 +81,12 @@ impl Controller {
             }
             let is_periodic = self.periodic_pass_from(self.now) == Some(self.now);
             self.task_manager_woken |= is_periodic;
-            let before = (self.pending.clone(), self.running.clone());
+            let before = self.state();
             self.run_managers();
             while self.end_due_jobs() {
                 self.run_managers();
             }
-            let is_stuck = is_periodic && before == (self.pending.clone(), self.running.clone());
+            let is_stuck = is_periodic && before == self.state();
 
             let ends = self.running.iter().filter_map(|&job| self.jobs[job].due);
             let next_event = ends
@@ -103,6 +103,10 @@ impl Controller {
                 None => return,
             }
         }
+    }
+
+    fn state(&self) -> (usize, BTreeSet<JobIndex>, BTreeSet<JobIndex>) {
+        (self.jobs.len(), self.pending.clone(), self.running.clone())
     }
 
     fn periodic_pass_from(&self, time: Time) -> Option<Time> {
