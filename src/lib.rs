@@ -1,7 +1,11 @@
 //! A discrete-event simulator of the job scheduler in AWX, Red Hat AAP and Astra Automation.
 
+#[doc(hidden)]
+pub mod cli;
 pub mod engine;
 pub mod model;
+#[doc(hidden)]
+pub mod report;
 pub mod scenario;
 pub mod stats;
 pub mod study;

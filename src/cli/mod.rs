@@ -1,0 +1,48 @@
+//! The command line: one file a subcommand, each of which parses, calls and prints.
+
+mod arguments;
+mod console;
+mod error;
+mod run;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use error::{Error, Outcome};
+
+const EXAMPLES: &str = "\
+Examples:
+  forkcast run site.yaml
+  forkcast run site.yaml --set instances.exec.count=8
+
+Exit status: 0 done; 1 a check, limit or goal was not met; 2 bad input or usage.";
+
+/// Simulates the job scheduler of AWX, Red Hat AAP and Astra Automation controllers
+#[derive(Debug, Parser)]
+#[command(name = "forkcast", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Run(run::Run),
+}
+
+impl Command {
+    fn execute(self) -> Result<Outcome, Error> {
+        match self {
+            Self::Run(command) => command.execute(),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    watch::stop_on_interrupt();
+    command.execute().map_or_else(Error::report, ExitCode::from)
+}

@@ -1,0 +1,5 @@
+//! The `forkcast` command.
+
+fn main() -> std::process::ExitCode {
+    forkcast::cli::main()
+}

@@ -1,0 +1,121 @@
+//! A single file that a flag names.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::draft::{buffered, draft};
+use super::{Inputs, OutputError, at, check_writable, nearest_existing};
+
+/// How much of an earlier file is looked at.
+const OPENING_BYTES: u64 = 4096;
+
+/// A kind of file that forkcast writes.
+#[derive(Clone, Copy, Debug)]
+pub struct FileKind {
+    /// What messages call it: `a job log`.
+    pub name: &'static str,
+    /// Whether a file that opens with this text is one that forkcast wrote.
+    pub recognizes: fn(&str) -> bool,
+}
+
+#[derive(Debug)]
+enum Target {
+    StandardOutput,
+    /// A device or a pipe.
+    Stream,
+    /// With links resolved.
+    File(PathBuf),
+}
+
+/// Where one file is to go. It may replace an empty file or an earlier one of its kind, and may be
+/// `-`, `/dev/stdout`, `/dev/null` or a pipe.
+#[derive(Debug)]
+pub struct OutputFile {
+    path: PathBuf,
+    kind: FileKind,
+    target: Target,
+}
+
+impl OutputFile {
+    /// Checks that `path` may be written, and changes nothing.
+    pub fn claim(path: &Path, kind: FileKind, inputs: &Inputs) -> Result<Self, OutputError> {
+        let is_any = |names: &[&str]| names.iter().any(|name| path.starts_with(name));
+        let is_special = |found: fs::Metadata| !found.is_file() && !found.is_dir();
+        let target = if path == Path::new("-") || is_any(&["/dev/stdout", "/dev/fd/1"]) {
+            Target::StandardOutput
+        } else if is_any(&["/dev/stderr", "/dev/fd"]) || path.metadata().is_ok_and(is_special) {
+            Target::Stream
+        } else {
+            inputs.protect(path)?;
+            let real = path.canonicalize().or_else(|_| std::path::absolute(path));
+            Target::File(real.map_err(at(path))?)
+        };
+        let file = Self { path: path.into(), kind, target };
+        if let Target::File(real) = &file.target {
+            file.check_earlier()?;
+            check_writable(real.parent().unwrap_or(real)).map_err(at(path))?;
+        }
+        Ok(file)
+    }
+
+    /// Whether it takes the place of what the command would print.
+    pub fn is_standard_output(&self) -> bool {
+        matches!(self.target, Target::StandardOutput)
+    }
+
+    /// Writes the file.
+    pub fn write(&self, content: impl AsRef<[u8]>) -> Result<(), OutputError> {
+        self.write_with(|out| out.write_all(content.as_ref()))
+    }
+
+    /// Writes the file piece by piece.
+    pub fn write_with(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), OutputError> {
+        let written = match &self.target {
+            Target::StandardOutput => buffered(io::stdout().lock(), write),
+            Target::Stream => {
+                File::options().append(true).open(&self.path).and_then(|out| buffered(out, write))
+            }
+            Target::File(real) => {
+                let folder = real.parent().unwrap_or(real);
+                let draft = fs::create_dir_all(folder).and_then(|()| draft(folder, write));
+                self.check_earlier()?;
+                draft.and_then(|draft| Ok(draft.persist(real)?))
+            }
+        };
+        match written {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            other => other.map_err(at(&self.path)),
+        }
+    }
+
+    /// A folder on the same disk, for what is too large for memory on its way here.
+    pub(in crate::report) fn scratch_folder(&self) -> PathBuf {
+        match &self.target {
+            Target::File(real) => nearest_existing(real.parent().unwrap_or(real)).into(),
+            _ => std::env::temp_dir(),
+        }
+    }
+
+    fn check_earlier(&self) -> Result<(), OutputError> {
+        if self.path.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(OutputError::new(&self.path, "it is a folder; name a file"));
+        }
+        let mut opening = vec![];
+        match File::open(&self.path).and_then(|it| it.take(OPENING_BYTES).read_to_end(&mut opening))
+        {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(at(&self.path)(error)),
+            Ok(1..) if !(self.kind.recognizes)(&String::from_utf8_lossy(&opening)) => {
+                let kind = self.kind.name;
+                let cause = format!(
+                    "it exists and is not {kind} from forkcast; move it, or name another file"
+                );
+                Err(OutputError::new(&self.path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+}

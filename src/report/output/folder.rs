@@ -1,0 +1,133 @@
+//! A folder that holds the results of one command.
+//!
+//! A hidden list in the folder has the digest of each file that forkcast put there. New results
+//! replace all of those, and leave every other file alone. The list is also the lock by which
+//! commands that run side by side take turns.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::draft::{draft, uninterrupted};
+use super::{Inputs, OutputError, at, check_writable};
+
+const LIST: &str = ".forkcast";
+
+/// One file of a result.
+#[derive(Clone, Debug)]
+pub struct ResultFile {
+    name: String,
+    content: Vec<u8>,
+}
+
+impl ResultFile {
+    /// `name` is a plain file name.
+    pub fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), content: content.into() }
+    }
+}
+
+/// Where a command's results are to go.
+#[derive(Debug)]
+pub struct ResultFolder {
+    path: PathBuf,
+    inputs: Inputs,
+}
+
+impl ResultFolder {
+    /// Checks that results may go to `path`, and changes nothing. `names` are the files that are
+    /// known beforehand; any others are checked when they are written.
+    pub fn claim(path: &Path, names: &[&str], inputs: &Inputs) -> Result<Self, OutputError> {
+        if path.exists() && !path.is_dir() {
+            return Err(OutputError::new(path, "it is not a folder; name one with --out"));
+        }
+        check_writable(path).map_err(at(path))?;
+        let folder = Self { path: path.into(), inputs: inputs.clone() };
+        // Looked for before the list is, since another command makes its list before its files.
+        let present: Vec<_> = names.iter().copied().filter(|name| folder.holds(name)).collect();
+        let mut list = File::open(path.join(LIST)).ok();
+        let listed = list.as_mut().map(|list| list.lock_shared().and_then(|()| read(list)));
+        folder.replaceable(&listed.transpose().map_err(at(path))?.unwrap_or_default(), present)?;
+        Ok(folder)
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Puts these files in place of the earlier results. If they cannot all be written, the
+    /// earlier results stay.
+    pub fn write(&self, files: &[ResultFile]) -> Result<(), OutputError> {
+        let in_folder = at(&self.path);
+        fs::create_dir_all(&self.path).map_err(&in_folder)?;
+        let drafts = files.iter().map(|file| draft(&self.path, |out| out.write_all(&file.content)));
+        let drafts: Vec<_> = drafts.collect::<Result<_, _>>().map_err(&in_folder)?;
+        let lines: String =
+            files.iter().map(|file| line(&file.name, &file.content) + "\n").collect();
+
+        let mut options = File::options();
+        let list = options.read(true).write(true).create(true).open(self.path.join(LIST));
+        let mut list = list.map_err(&in_folder)?;
+        let listed = list.lock().and_then(|()| read(&mut list)).map_err(&in_folder)?;
+        let earlier = self.replaceable(&listed, files.iter().map(|file| file.name.as_str()))?;
+
+        // At every step the list covers all that is there, and all that is there is of one result.
+        let _guard = uninterrupted();
+        let replace = || {
+            list.write_all(format!("\n{lines}").as_bytes())?;
+            earlier.iter().try_for_each(fs::remove_file)?;
+            list.rewind()?;
+            list.write_all(lines.as_bytes())?;
+            list.set_len(lines.len() as u64)?;
+            let mut pairs = drafts.into_iter().zip(files);
+            pairs.try_for_each(|(draft, file)| Ok(draft.persist(self.path.join(&file.name))?))
+        };
+        replace().map_err(in_folder)
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.path.join(name).symlink_metadata().is_ok()
+    }
+
+    /// The files that new results of these names would replace, if all of them may be.
+    fn replaceable<'n>(
+        &self,
+        listed: &'n str,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> Result<Vec<PathBuf>, OutputError> {
+        let is_plain = |name: &&str| Path::new(name).file_name().is_some_and(|it| it == *name);
+        let earlier = listed.lines().filter_map(|line| Some(line.split_once("  ")?.1));
+        let mut names: Vec<_> = earlier.clone().filter(is_plain).chain(names).collect();
+        names.sort_unstable();
+        names.dedup();
+        let check = |name: &str| {
+            let path = self.path.join(name);
+            self.inputs.protect(&path)?;
+            if !earlier.clone().any(|known| known == name) {
+                let cause = "it exists and forkcast did not write it; move it, or name another folder with --out";
+                return Err(OutputError::new(&path, cause));
+            }
+            let found = line(name, &fs::read(&path).map_err(at(&path))?);
+            if !listed.lines().any(|known| known == found) {
+                let cause = "it was changed after forkcast wrote it; move it, or name another folder with --out";
+                return Err(OutputError::new(&path, cause));
+            }
+            Ok(path)
+        };
+        names.into_iter().filter(|name| self.holds(name)).map(check).collect()
+    }
+}
+
+/// As `sha256sum` writes it.
+fn line(name: &str, content: &[u8]) -> String {
+    let digest: String = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{digest}  {name}")
+}
+
+fn read(list: &mut File) -> io::Result<String> {
+    let mut listed = String::new();
+    list.read_to_string(&mut listed).map(|_| listed)
+}

@@ -1,0 +1,75 @@
+//! `summary.json`.
+
+use serde_json::{Value, json};
+
+use super::RunReport;
+use crate::model::{Breakdown, Figure, Level, NodeId};
+use crate::report::Figures;
+use crate::report::json::{self, Object, number, object};
+use crate::stats::Utilization;
+
+impl RunReport<'_> {
+    /// The summary.
+    pub fn json(&self) -> Object {
+        let (model, sample) = (self.model, self.sample);
+        let mut summary = json::document("summary", &self.provenance);
+        summary.extend(object([
+            ("policy", json!(model.policy)),
+            ("global_groups", self.global_groups().collect()),
+            ("start", json!(model.start)),
+            ("warmup", number(model.warmup.secs())),
+            ("window", number(sample.window().secs())),
+            ("replications", sample.replications().into()),
+            ("random", sample.is_random().into()),
+            ("notes", [self.alerts(), self.doubts()].concat().into()),
+        ]));
+        summary.extend(self.row_json(self.overall()));
+        let control_plane = sample.control_plane().map(|it| utilization(Some(&it)));
+        summary.insert("control_plane".into(), control_plane.into());
+        for by in Breakdown::ALL.into_iter().filter(|&by| self.is_full() || by == Breakdown::Groups)
+        {
+            let named =
+                |row: &Figures| joined(object([("name", json!(row.name))]), self.row_json(row));
+            summary.insert(by.name().into(), self.table(by).map(named).collect());
+        }
+        if self.is_full() {
+            summary.insert(
+                "nodes".into(),
+                model.nodes.indices().map(|id| self.node_json(id)).collect(),
+            );
+        }
+        summary
+    }
+
+    fn row_json(&self, row: &Figures) -> Object {
+        let mut figures = json::figures(row);
+        figures.extend(self.is_full().then(|| ("causes".into(), json::causes(&row.causes))));
+        if let Some(shares) = self.level_shares(row) {
+            let levels = Level::ALL.map(Level::name).into_iter().zip(shares.map(number));
+            figures.insert("levels".into(), object(levels).into());
+        }
+        figures
+    }
+
+    fn node_json(&self, id: NodeId) -> Value {
+        let node = &self.model.nodes[id];
+        let facts = object([
+            ("name", json!(node.hostname)),
+            ("node_type", json!(node.node_type)),
+            ("capacity", node.capacity.into()),
+        ]);
+        joined(facts, utilization(self.sample.node(id).as_ref()))
+    }
+}
+
+fn utilization(utilization: Option<&Utilization>) -> Object {
+    json::estimates([
+        (Figure::Utilization.name(), utilization.map(|it| &it.mean)),
+        (Figure::PeakUtilization.name(), utilization.map(|it| &it.peak)),
+    ])
+}
+
+fn joined(mut first: Object, second: Object) -> Value {
+    first.extend(second);
+    first.into()
+}

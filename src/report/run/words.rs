@@ -1,0 +1,118 @@
+//! The sentences that the terminal, the page and the JSON share.
+
+use serde_json::json;
+
+use super::RunReport;
+use crate::engine::Cause;
+use crate::model::{Breakdown, Figure, Time};
+use crate::report::{Figures, human};
+use crate::stats::{Basis, CauseSplit};
+
+/// Names in one sentence.
+const MOST_NAMES: usize = 3;
+
+impl RunReport<'_> {
+    /// What was run: `7d, 20 replications, seed 1`.
+    pub(super) fn extent(&self) -> String {
+        let (model, sample) = (self.model, self.sample);
+        let mut text = human::secs(sample.window().secs());
+        if model.warmup > Time::ZERO {
+            text += &format!(" after a warm-up of {}", human::secs(model.warmup.secs()));
+        }
+        if !sample.is_random() {
+            return text + ", nothing random";
+        }
+        format!(
+            "{text}, {}, seed {}",
+            human::count(sample.replications() as f64, "replication"),
+            model.seed
+        )
+    }
+
+    pub(super) fn global_groups(&self) -> impl Iterator<Item = &str> {
+        self.model.global_groups().into_iter().map(|id| self.model.groups[id].name.as_str())
+    }
+
+    /// The preset, the knobs that differ from it, and the global groups.
+    pub(super) fn rules(&self) -> String {
+        let (policy, preset) = (json!(self.model.policy), json!(self.model.policy.preset.policy()));
+        let word = |knob: &str| policy[knob].as_str().unwrap_or_default();
+        let knobs = policy
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|&(knob, value)| preset[knob] != *value);
+        let knobs: String = knobs.map(|(knob, _)| format!(", {knob}: {}", word(knob))).collect();
+        let global = Some(human::names(self.global_groups(), 5)).filter(|names| !names.is_empty());
+        format!(
+            "Policy: {}{knobs}. Global groups: {}.",
+            word("preset"),
+            global.unwrap_or("none".into())
+        )
+    }
+
+    /// What the averages would hide: jobs that never start, and queues that keep growing.
+    pub(super) fn alerts(&self) -> Vec<String> {
+        let mut alerts = vec![];
+        let stuck = self.overall().or_zero(Figure::NeverStarted);
+        if stuck > 0.0 {
+            let verb = if human::number(stuck) == "1" { "starts" } else { "start" };
+            let place = self.places(|row| row.or_zero(Figure::NeverStarted) > 0.0);
+            alerts.push(format!(
+                "{} never {verb}{place}. The waits leave such jobs out.",
+                human::count(stuck, "job")
+            ));
+        }
+        if self.rows.iter().any(|row| row.is_overloaded) {
+            let place = self.places(|row| row.is_overloaded);
+            alerts.push(format!("The queue is overloaded{place}. It keeps growing, so a longer run gives longer waits."));
+        }
+        alerts
+    }
+
+    /// The worst groups and templates of which something holds, in brackets.
+    fn places(&self, holds: impl Fn(&Figures) -> bool) -> String {
+        let named =
+            [(Breakdown::Templates, "template"), (Breakdown::Groups, "group")].map(|(by, noun)| {
+                let rows: Vec<_> =
+                    self.worst_first(by).into_iter().filter(|row| holds(row)).collect();
+                let names = human::names(rows.iter().map(|row| row.name.as_str()), MOST_NAMES);
+                (!rows.is_empty())
+                    .then(|| format!("{noun}{} {names}", if rows.len() > 1 { "s" } else { "" }))
+            });
+        let named: Vec<_> = named.into_iter().flatten().collect();
+        if named.is_empty() { String::new() } else { format!(" ({})", named.join("; ")) }
+    }
+
+    /// Why the overall figures may say less than they seem to.
+    pub(super) fn doubts(&self) -> Vec<String> {
+        let overall = self.overall();
+        let is_thin =
+            |figure: &Figure| overall.get(*figure).is_some_and(|it| it.basis == Basis::TooFewJobs);
+        let thin: Vec<_> = overall.kinds().filter(is_thin).map(Figure::name).collect();
+        let has_jobs = overall.or_zero(Figure::Created) > 0.0;
+        let doubts = [
+            (!has_jobs).then(|| "No job was created; add `launches`, `arrivals` or `schedules`.".into()),
+            (has_jobs && overall.measured_jobs == 0).then(|| {
+                "There are no waits: no job that was created between `warmup` and `duration` started.".into()
+            }),
+            (self.sample.is_random() && self.sample.replications() == 1).then(|| {
+                "These figures are one sample of a random scenario; --replications 20 gives intervals.".into()
+            }),
+            (!thin.is_empty()).then(|| {
+                format!("Too few jobs for {}; lengthen `duration` or raise --replications.", thin.join(", "))
+            }),
+        ];
+        doubts.into_iter().flatten().collect()
+    }
+}
+
+/// The largest causes of a wait: `capacity 62%, lock 30%`.
+pub(super) fn main_causes(split: &CauseSplit, most: usize) -> String {
+    let mut shares = Cause::COLUMNS.map(|(name, causes)| (name, split.share(causes) * 100.0));
+    shares.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let shown = shares.iter().take(most).filter(|(_, percent)| *percent >= 0.5);
+    let shown: Vec<_> =
+        shown.map(|(name, percent)| format!("{} {percent:.0}%", name.replace('_', " "))).collect();
+    if shown.is_empty() { human::NONE.into() } else { shown.join(", ") }
+}
