@@ -3,6 +3,7 @@
 //! `FORKCAST_SEEDS=50000` tries more sites, and `FORKCAST_SEEDS=17..18` one in particular.
 
 mod checkers;
+mod diagnosis;
 mod dice;
 mod figures;
 mod site;
@@ -83,6 +84,16 @@ fn causes_add_up_no_job_is_lost_and_no_cap_or_prohibition_is_broken() {
 #[test]
 fn the_figures_are_those_of_the_job_log() {
     on_every_site(|model| figures::match_the_log(model, &job_log::simulate(model)));
+}
+
+#[test]
+fn a_story_tells_the_wait_of_the_job_log() {
+    on_every_site(diagnosis::stories_match_the_log);
+}
+
+#[test]
+fn check_warns_of_the_jobs_that_stay_pending() {
+    on_every_site(diagnosis::warnings_match_the_log);
 }
 
 #[test]
