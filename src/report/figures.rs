@@ -1,6 +1,6 @@
 //! A row's figures, worked out once for all formats.
 
-use crate::model::Figure;
+use crate::model::{Breakdown, Figure};
 use crate::stats::{CauseSplit, Estimate, Row, RowId};
 
 /// All that a [`Row`] says.
@@ -51,11 +51,16 @@ impl Figures {
         self.get(figure).map_or(0.0, |estimate| estimate.value)
     }
 
-    /// The figures that rows of its kind have: only groups and the site have a utilization.
-    pub fn kinds(&self) -> impl Iterator<Item = Figure> + use<> {
-        let has_capacity = matches!(self.id, RowId::Overall | RowId::Group(_));
+    /// The figures that a table has, or the overall row: only nodes have a utilization.
+    pub fn kinds_in(table: Option<Breakdown>) -> impl Iterator<Item = Figure> {
+        let has_capacity = matches!(table, None | Some(Breakdown::Groups));
         Figure::ALL.iter().copied().filter(move |figure| {
             has_capacity || !matches!(figure, Figure::Utilization | Figure::PeakUtilization)
         })
+    }
+
+    /// The figures that rows of its kind have.
+    pub fn kinds(&self) -> impl Iterator<Item = Figure> + use<> {
+        Self::kinds_in(self.id.breakdown())
     }
 }

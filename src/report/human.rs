@@ -121,6 +121,16 @@ pub fn date(model: &Model, at: Time, format: &str) -> String {
     at.date(model.start).to_zoned_datetime(model.time_zone.clone()).strftime(format).to_string()
 }
 
+/// The scenario's time zone, by name or else by its offset.
+pub fn zone(model: &Model) -> String {
+    model.time_zone.iana_name().map_or_else(|| date(model, Time::ZERO, "%:z"), String::from)
+}
+
+/// A choice as a scenario spells it: `default_first`.
+pub fn word(choice: impl serde::Serialize) -> String {
+    serde_json::json!(choice).as_str().unwrap_or_default().into()
+}
+
 /// A user's text with whatever could steer a terminal, or reorder a line, spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |letter: char| {

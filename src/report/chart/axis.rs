@@ -72,8 +72,7 @@ impl Axis {
             model.time_zone.to_datetime(model.start).duration_since(midnight).as_secs() / step;
         let ticks = (skipped..).map_while(tick).filter(|&date| date >= model.start);
         let ticks = ticks.map(|date| Time::of(date, model.start)).take_while(|&at| at <= until);
-        let zone =
-            model.time_zone.iana_name().map_or(human::date(model, Time::ZERO, "%:z"), String::from);
+        let zone = human::zone(model);
         Self {
             range: 0.0..until.secs(),
             ticks: ticks.map(|at| (at.secs(), human::date(model, at, format))).collect(),

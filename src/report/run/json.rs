@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::RunReport;
-use crate::model::{Breakdown, Figure, Level, NodeId};
+use crate::model::{Breakdown, Figure, Level, Node};
 use crate::report::Figures;
 use crate::report::json::{self, Object, number, object};
 use crate::stats::Utilization;
@@ -33,10 +33,7 @@ impl RunReport<'_> {
             summary.insert(by.name().into(), self.table(by).map(named).collect());
         }
         if self.is_full() {
-            summary.insert(
-                "nodes".into(),
-                model.nodes.indices().map(|id| self.node_json(id)).collect(),
-            );
+            summary.insert("nodes".into(), self.nodes().map(node_json).collect());
         }
         summary
     }
@@ -50,16 +47,15 @@ impl RunReport<'_> {
         }
         figures
     }
+}
 
-    fn node_json(&self, id: NodeId) -> Value {
-        let node = &self.model.nodes[id];
-        let facts = object([
-            ("name", json!(node.hostname)),
-            ("node_type", json!(node.node_type)),
-            ("capacity", node.capacity.into()),
-        ]);
-        joined(facts, utilization(self.sample.node(id).as_ref()))
-    }
+fn node_json((node, used): (&Node, Option<Utilization>)) -> Value {
+    let facts = object([
+        ("name", json!(node.hostname)),
+        ("node_type", json!(node.node_type)),
+        ("capacity", node.capacity.into()),
+    ]);
+    joined(facts, utilization(used.as_ref()))
 }
 
 fn utilization(utilization: Option<&Utilization>) -> Object {

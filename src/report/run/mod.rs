@@ -1,8 +1,12 @@
 //! The result of `forkcast run`, with a file for each form that it takes.
 
+mod charts;
+mod csv;
 mod first;
 mod json;
+mod page;
 mod terminal;
+mod timeline;
 mod words;
 
 pub use first::{FirstReplication, Timeline};
@@ -10,8 +14,8 @@ use rayon::prelude::*;
 
 use super::output::ResultFile;
 use super::{Figures, Provenance};
-use crate::model::{Breakdown, Figure, Level, Model, TemplateId};
-use crate::stats::{Detail, Landing, Picture, RowId, Sample};
+use crate::model::{Breakdown, Figure, Level, Model, Node};
+use crate::stats::{Detail, Landing, Picture, RowId, Sample, Utilization};
 use crate::study::Simulation;
 
 /// All that the formats read. Each figure is worked out once.
@@ -27,12 +31,22 @@ pub struct RunReport<'s> {
     rows: Vec<Figures>,
     /// As [`Picture::landings`].
     landings: Vec<(Landing, u64)>,
-    pub timeline: Option<Timeline>,
+    timeline: Option<Timeline>,
 }
 
 impl<'s> RunReport<'s> {
-    /// The files that a full run can write.
-    pub const FILES: &'static [&'static str] = &["summary.json"];
+    /// The files that every full run writes, beside its charts.
+    pub const FILES: &'static [&'static str] = &[
+        "summary.json",
+        "report.html",
+        "groups.csv",
+        "templates.csv",
+        "organizations.csv",
+        "job_types.csv",
+        "nodes.csv",
+        "placements.csv",
+        "series.csv",
+    ];
 
     /// Works out the figures.
     pub fn new(
@@ -49,7 +63,16 @@ impl<'s> RunReport<'s> {
 
     /// The content of the result folder.
     pub fn files(&self) -> Vec<ResultFile> {
-        vec![ResultFile::new("summary.json", super::json::text(&self.json()))]
+        let summary = || ResultFile::new("summary.json", super::json::text(&self.json()));
+        let Some(picture) = self.sample.picture() else { return vec![summary()] };
+        let (summary, mut files) = rayon::join(summary, || {
+            let (charts, mut files) = (self.charts(picture), self.csv_files(picture));
+            files.push(ResultFile::new("report.html", self.page(&charts)));
+            files.extend(charts.files());
+            files
+        });
+        files.push(summary);
+        files
     }
 
     fn is_full(&self) -> bool {
@@ -62,6 +85,10 @@ impl<'s> RunReport<'s> {
 
     fn table(&self, by: Breakdown) -> impl Iterator<Item = &Figures> + Clone {
         self.rows.iter().filter(move |row| row.id.breakdown() == Some(by))
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = (&Node, Option<Utilization>)> {
+        self.model.nodes.iter_enumerated().map(|(id, node)| (node, self.sample.node(id)))
     }
 
     /// First the rows with jobs that never start, then by all the time that
@@ -80,7 +107,8 @@ impl<'s> RunReport<'s> {
     }
 
     /// Where a template's jobs were placed, and how many in all replications together.
-    fn landings(&self, template: TemplateId) -> &[(Landing, u64)] {
+    fn landings(&self, row: &Figures) -> &[(Landing, u64)] {
+        let RowId::Template(template) = row.id else { return &[] };
         let from = self.landings.partition_point(|(at, _)| at.template < template);
         let to = self.landings.partition_point(|(at, _)| at.template <= template);
         &self.landings[from..to]
@@ -88,11 +116,8 @@ impl<'s> RunReport<'s> {
 
     /// The share of a template's placed jobs at each of [`Level::ALL`], if it has any.
     fn level_shares(&self, row: &Figures) -> Option<[f64; Level::ALL.len()]> {
-        let RowId::Template(template) = row.id else { return None };
         let mut jobs = [0.0; Level::ALL.len()];
-        self.landings(template)
-            .iter()
-            .for_each(|&(at, count)| jobs[at.level as usize] += count as f64);
+        self.landings(row).iter().for_each(|&(at, count)| jobs[at.level as usize] += count as f64);
         let placed: f64 = jobs.iter().sum();
         (placed > 0.0).then(|| jobs.map(|jobs| jobs / placed))
     }

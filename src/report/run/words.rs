@@ -1,10 +1,12 @@
 //! The sentences that the terminal, the page and the JSON share.
 
+use std::collections::BTreeMap;
+
 use serde_json::json;
 
 use super::RunReport;
 use crate::engine::Cause;
-use crate::model::{Breakdown, Figure, Time};
+use crate::model::{Breakdown, Figure, GroupId, Time};
 use crate::report::{Figures, human};
 use crate::stats::{Basis, CauseSplit};
 
@@ -84,6 +86,19 @@ impl RunReport<'_> {
         if named.is_empty() { String::new() } else { format!(" ({})", named.join("; ")) }
     }
 
+    /// The groups that ran most of a template's jobs: `production 80%, default 20%`.
+    pub(super) fn main_groups(&self, row: &Figures) -> String {
+        let mut jobs = BTreeMap::<_, f64>::new();
+        self.landings(row)
+            .iter()
+            .for_each(|&(at, count)| *jobs.entry(at.group).or_default() += count as f64);
+        let placed: f64 = jobs.values().sum();
+        let share = |(id, jobs): (GroupId, f64)| {
+            (human::clipped(&self.model.groups[id].name, 20), jobs / placed)
+        };
+        largest(jobs.into_iter().map(share).collect(), 2)
+    }
+
     /// Why the overall figures may say less than they seem to.
     pub(super) fn doubts(&self) -> Vec<String> {
         let overall = self.overall();
@@ -107,12 +122,23 @@ impl RunReport<'_> {
     }
 }
 
+/// One of [`Cause::COLUMNS`] in a sentence.
+pub(super) fn cause_name(column: &str) -> String {
+    column.replace('_', " ")
+}
+
 /// The largest causes of a wait: `capacity 62%, lock 30%`.
 pub(super) fn main_causes(split: &CauseSplit, most: usize) -> String {
-    let mut shares = Cause::COLUMNS.map(|(name, causes)| (name, split.share(causes) * 100.0));
+    largest(
+        Cause::COLUMNS.map(|(name, causes)| (cause_name(name), split.share(causes))).into(),
+        most,
+    )
+}
+
+fn largest(mut shares: Vec<(String, f64)>, most: usize) -> String {
     shares.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let shown = shares.iter().take(most).filter(|(_, percent)| *percent >= 0.5);
+    let shown = shares.iter().take(most).filter(|(_, share)| *share > 0.005);
     let shown: Vec<_> =
-        shown.map(|(name, percent)| format!("{} {percent:.0}%", name.replace('_', " "))).collect();
+        shown.map(|(name, share)| format!("{name} {:.0}%", share * 100.0)).collect();
     if shown.is_empty() { human::NONE.into() } else { shown.join(", ") }
 }
