@@ -1,8 +1,10 @@
 //! The command line: one file a subcommand, each of which parses, calls and prints.
 
 mod arguments;
+mod check;
 mod console;
 mod error;
+mod explain;
 mod run;
 mod watch;
 
@@ -30,12 +32,16 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Run(run::Run),
+    Check(check::Check),
+    Explain(explain::Explain),
 }
 
 impl Command {
     fn execute(self) -> Result<Outcome, Error> {
         match self {
             Self::Run(command) => command.execute(),
+            Self::Check(command) => command.execute(),
+            Self::Explain(command) => command.execute(),
         }
     }
 }

@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::arguments::{EffortArgs, FormatArgs, OutArgs, ScenarioArgs};
 use super::watch::watched;
-use super::{Error, Outcome, console};
+use super::{Error, Outcome, check, console};
+use crate::report::findings::Findings;
 use crate::report::output::{Inputs, OutputFile};
 use crate::report::run::{FirstReplication, RunReport};
 use crate::report::{JobLog, Provenance};
@@ -49,7 +50,8 @@ impl Run {
         let (source, scenario) = self.scenario.load()?;
         let (provenance, inputs) =
             (Provenance::of(&source, &scenario.model), source.files().iter().collect());
-        drop(source);
+        // Only the findings read it again, and it can hold a million launches.
+        let source = (!self.brief).then_some(source);
         let log_file = self.claim_job_log(&inputs)?;
         let wants_folder = !self.brief || self.out.out.is_some();
         let folder =
@@ -57,10 +59,12 @@ impl Run {
         let folder = folder.transpose()?;
 
         let simulation = Simulation::new(scenario.model)?;
+        check::warn(&simulation)?;
         let detail = if self.brief { Detail::Brief } else { Detail::Full };
         let mut first = FirstReplication::new(&simulation, detail, log_file.as_ref());
         let sample = self.simulate(&simulation, detail, &mut first)?;
-        let report = RunReport::new(&simulation, &sample, provenance, first.timeline);
+        let findings = Findings::of(source.as_ref(), &simulation, &sample);
+        let report = RunReport::new(&simulation, &sample, provenance, first.timeline, findings);
 
         if let Some(folder) = &folder {
             folder.write(&report.files())?;

@@ -30,6 +30,16 @@ impl Template {
         self.kind != TemplateKind::Approval
     }
 
+    /// Its hosts and forks, if it is a job template or an ad hoc command.
+    pub fn target(&self) -> Option<&Target> {
+        match &self.kind {
+            TemplateKind::Job(JobTemplate { target, .. }) | TemplateKind::AdHocCommand(target) => {
+                Some(target)
+            }
+            _ => None,
+        }
+    }
+
     /// How it is kept up to date, if it is a project or an inventory source.
     pub fn updates(&self) -> Option<&Updates> {
         match &self.kind {
@@ -70,6 +80,13 @@ pub struct Target {
     pub forks: u32,
     /// How many hosts its `limit` matches.
     pub limit_hosts: Option<u32>,
+}
+
+impl Target {
+    /// Its forks, with the default filled in.
+    pub fn effective_forks(&self) -> u32 {
+        if self.forks == 0 { DEFAULT_FORKS } else { self.forks }
+    }
 }
 
 /// A job template.

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use serde_json::json;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::{Figure, Model, Time, Unit};
+use crate::scenario::Override;
 use crate::stats::{Estimate, Interval};
 
 /// Stands where there is no figure.
@@ -169,5 +171,29 @@ pub fn names<'n>(names: impl IntoIterator<Item = &'n str>, most: usize) -> Strin
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), number(more as f64)),
+    }
+}
+
+/// The preset, the knobs that differ from it, and the global groups.
+pub fn rules(model: &Model) -> String {
+    let (policy, preset) = (json!(model.policy), json!(model.policy.preset.policy()));
+    let word = |knob: &str| policy[knob].as_str().unwrap_or_default();
+    let knobs = policy.as_object().into_iter().flatten().filter(|&(knob, it)| preset[knob] != *it);
+    let knobs: String = knobs.map(|(knob, _)| format!(", {knob}: {}", word(knob))).collect();
+    let global = model.global_groups().into_iter().map(|id| model.groups[id].name.as_str());
+    let global = Some(names(global, 5)).filter(|names| !names.is_empty());
+    format!(
+        "Policy: {}{knobs}. Global groups: {}.",
+        word("preset"),
+        global.unwrap_or("none".into())
+    )
+}
+
+/// An override as it is typed in a POSIX shell: `--set instances.exec.count=8`.
+pub fn set_argument(change: &Override) -> String {
+    let text = change.to_string();
+    match text.chars().all(|letter| letter.is_alphanumeric() || "-_.=/:".contains(letter)) {
+        true => format!("--set {text}"),
+        false => format!("--set '{}'", text.replace('\'', r"'\''")),
     }
 }

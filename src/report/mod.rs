@@ -4,6 +4,8 @@
 
 pub mod chart;
 pub mod csv;
+pub mod diagnosis;
+pub mod findings;
 pub mod human;
 pub mod json;
 pub mod output;

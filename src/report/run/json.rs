@@ -23,6 +23,7 @@ impl RunReport<'_> {
             ("random", sample.is_random().into()),
             ("notes", [self.alerts(), self.doubts()].concat().into()),
         ]));
+        summary.extend(self.is_full().then(|| ("findings".into(), self.findings.json())));
         summary.extend(self.row_json(self.overall()));
         let control_plane = sample.control_plane().map(|it| utilization(Some(&it)));
         summary.insert("control_plane".into(), control_plane.into());

@@ -12,6 +12,7 @@ mod words;
 pub use first::{FirstReplication, Timeline};
 use rayon::prelude::*;
 
+use super::findings::Findings;
 use super::output::ResultFile;
 use super::{Figures, Provenance};
 use crate::model::{Breakdown, Figure, Level, Model, Node};
@@ -32,6 +33,7 @@ pub struct RunReport<'s> {
     /// As [`Picture::landings`].
     landings: Vec<(Landing, u64)>,
     timeline: Option<Timeline>,
+    findings: Findings<'s>,
 }
 
 impl<'s> RunReport<'s> {
@@ -54,11 +56,12 @@ impl<'s> RunReport<'s> {
         sample: &'s Sample,
         provenance: Provenance,
         timeline: Option<Timeline>,
+        findings: Findings<'s>,
     ) -> Self {
         let rows =
             Vec::from_iter(sample.rows()).into_par_iter().map(|row| Figures::of(&row)).collect();
         let landings = sample.picture().map(Picture::landings).unwrap_or_default();
-        Self { model: &simulation.model, sample, provenance, rows, landings, timeline }
+        Self { model: &simulation.model, sample, provenance, rows, landings, timeline, findings }
     }
 
     /// The content of the result folder.

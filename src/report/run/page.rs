@@ -21,6 +21,7 @@ impl RunReport<'_> {
             (self.headlines())
             @if self.sample.is_random() && self.sample.replications() > 1 { (page::note(INTERVALS)) }
             @for doubt in self.doubts() { (page::note(&doubt)) }
+            (self.findings.section())
             @if charts.causes.is_some() {
                 (section("Why jobs wait", html! {
                     (figures([&charts.causes]))

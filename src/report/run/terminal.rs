@@ -32,6 +32,7 @@ impl RunReport<'_> {
             screen.line(TOO_FEW_JOBS);
         }
         self.doubts().iter().for_each(|doubt| _ = screen.line(doubt));
+        self.findings.show(&mut screen);
         if let Some(folder) = folder {
             let file = folder.join(if self.is_full() { "report.html" } else { "summary.json" });
             screen.verbatim(format!("Full results: {}", file.display()));

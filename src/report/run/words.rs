@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
 use super::RunReport;
 use crate::engine::Cause;
 use crate::model::{Breakdown, Figure, GroupId, Time};
@@ -35,22 +33,8 @@ impl RunReport<'_> {
         self.model.global_groups().into_iter().map(|id| self.model.groups[id].name.as_str())
     }
 
-    /// The preset, the knobs that differ from it, and the global groups.
     pub(super) fn rules(&self) -> String {
-        let (policy, preset) = (json!(self.model.policy), json!(self.model.policy.preset.policy()));
-        let word = |knob: &str| policy[knob].as_str().unwrap_or_default();
-        let knobs = policy
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|&(knob, value)| preset[knob] != *value);
-        let knobs: String = knobs.map(|(knob, _)| format!(", {knob}: {}", word(knob))).collect();
-        let global = Some(human::names(self.global_groups(), 5)).filter(|names| !names.is_empty());
-        format!(
-            "Policy: {}{knobs}. Global groups: {}.",
-            word("preset"),
-            global.unwrap_or("none".into())
-        )
+        human::rules(self.model)
     }
 
     /// What the averages would hide: jobs that never start, and queues that keep growing.

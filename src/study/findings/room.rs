@@ -7,7 +7,7 @@ use super::growth::Demand;
 use super::settings::{allow_fallback, has_timed_caps, on_group, on_template};
 use super::{Finding, Problem};
 use crate::engine::Cause;
-use crate::model::{Caps, DEFAULT_FORKS, GroupId, Level, TemplateKind};
+use crate::model::{Caps, GroupId, Level};
 
 /// A group that is less busy than this has room to lend.
 const ROOMY: f64 = 0.7;
@@ -120,13 +120,9 @@ fn passed_over(evidence: &Evidence, wide: &Waiter, neighbours: &[&Waiter]) -> Op
     let group = wide.home.filter(|_| is_passed)?;
 
     let forks = (Demand::of(evidence, &narrow).impact.round() as u32 - 1).max(1);
-    let own_forks = match &evidence.model.templates[wide.template].kind {
-        TemplateKind::Job(job) => job.target.forks,
-        TemplateKind::AdHocCommand(target) => target.forks,
-        _ => return None,
-    };
     // Forks that are given at launch do not follow the template's.
-    let is_own = shape.width.forks == if own_forks == 0 { DEFAULT_FORKS } else { own_forks };
+    let is_own =
+        shape.width.forks == evidence.model.templates[wide.template].target()?.effective_forks();
     let settings = is_own.then(|| on_template(evidence.model, wide.template, "forks", forks));
     let problem = Problem::Wide { shape: wide.shape, group, others_secs, forks };
     (forks + 1 < shape.impact).then(|| Finding::new(problem, vec![wide], Vec::from_iter(settings)))
