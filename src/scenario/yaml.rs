@@ -9,6 +9,14 @@ use super::limits;
 use super::problem::{Problem, Span};
 use super::tree::{Node, Value, Word};
 
+/// What often breaks a pasted text, and the remedy.
+const SLIPS: [(&str, &str); 4] = [
+    ("\u{a0}", "replace the no-break space here or on the line above by a plain one"),
+    ("```", "remove the Markdown fence"),
+    ("// ", "a comment begins with `#`, in JSON too"),
+    ("\t", "indent with spaces, not tabs; or check the brackets and quotes"),
+];
+
 /// Reads the one document in `text[from..]`, where `text` is that of input number `input`.
 ///
 /// `values` counts on from the files that were read before it.
@@ -72,10 +80,15 @@ impl Reader<'_> {
             return too_deep(span);
         }
         let problem = span.problem(format!("this is not valid YAML: {}", error.info()));
-        problem.remedy(
-            "check the brackets, quotes and indentation (spaces, not tabs) here and on the line \
-             above; a text with `: ` or ` #` in it needs quotes",
-        )
+        let (before, after) = self.text.split_at(at);
+        let mut nearby = before.lines().rev().take(2).chain(after.lines().take(1));
+        let hint = nearby.find_map(|line| {
+            SLIPS.into_iter().find_map(|(sign, hint)| line.contains(sign).then_some(hint))
+        });
+        problem.remedy(hint.unwrap_or(
+            "check the brackets, quotes and indentation here and on the line above; \
+             a text with `: ` or ` #` in it needs quotes",
+        ))
     }
 
     /// The next node, or none at the end of its list, map or file.

@@ -9,7 +9,7 @@ use super::names::Names;
 use super::rhythm;
 use crate::model::{
     Arrivals, Launch, Prompts, Recurrence, Request, Rhythm, Schedule, Script, TemplateId,
-    TemplateKind,
+    TemplateKind, Time,
 };
 use crate::scenario::form::{Record, entries, read_record};
 use crate::scenario::format;
@@ -72,7 +72,10 @@ impl Resolver<'_> {
     }
 
     pub(super) fn launches(&mut self) {
+        let mut has_units = false;
         self.each_row(&self.document.launches, |this, entry: format::Launch| {
+            let at = || entry.node.get("at").and_then(Node::text).unwrap_or_default();
+            has_units = has_units || at().parse::<f64>().is_err();
             let request = this.request(&entry.template, &entry.prompts);
             let Some((at, request)) = this.time_of(&entry.at).zip(request) else { return };
             let script = script(&entry.outcome);
@@ -87,6 +90,25 @@ impl Resolver<'_> {
             this.model.launches.push(Launch { at, request, script });
         });
         self.model.launches.sort_by_key(|launch| launch.at);
+        if !has_units {
+            self.refuse_day_numbers();
+        }
+    }
+
+    /// A spreadsheet that has lost a column's format saves each date as a count of days.
+    fn refuse_day_numbers(&mut self) {
+        const DAYS_BEFORE_1970: i64 = 25_569;
+        let first_day = DAYS_BEFORE_1970 + self.model.start.as_second() / Time::DAY.secs() as i64;
+        let first_year = first_day as f64..first_day as f64 + 366.0;
+        if let (Value::Sheet(sheet), Some(_)) =
+            (&self.document.launches.value, &self.document.start)
+            && let [first, .., last] = &self.model.launches[..]
+            && [first, last].iter().all(|launch| first_year.contains(&launch.at.secs()))
+            && let Some(row) = sheet.rows().next()
+        {
+            let cause = "`at` could be seconds, or a spreadsheet's count of days since 1900";
+            self.refuse(&row, "at", cause, "format the column as dates, or put `s` after a number");
+        }
     }
 
     pub(super) fn arrivals(&mut self) {

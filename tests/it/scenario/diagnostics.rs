@@ -41,6 +41,7 @@ fn faulty_text_is_refused() {
         ("seed: 1\n---\nseed: 2", "second YAML document"),
         ("seed: [1", "not valid YAML"),
         ("instances:\n\t- hostname: a", "not tabs"),
+        ("name: a\nseed:\u{a0}1\nload: 1", "no-break space"),
         ("seed: !vault x", "tag"),
         ("instances: {hostname: a}", "expected a list"),
         ("instances: [a]", "expected the keys of an instance"),

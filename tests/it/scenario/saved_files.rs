@@ -104,6 +104,7 @@ fn what_could_be_misread_is_refused_at_its_line() {
         ("at,template,forks\n\n1,=sum,-5", ["launches.csv:3:", "column `forks`"]),
         ("at,template\n,=sum", ["launches.csv:2:", "needs `at`"]),
         ("at,template\n1,5,=sum", ["launches.csv:2:", "this row has 3"]),
+        ("at,template\n45750.375,=sum\n45760.5,=sum", ["launches.csv:2:", "count of days"]),
         ("when,template\n1,=sum", ["launches.csv:1:", "no column `at`"]),
     ] {
         assert_says(read(SITE, launches), &says);
