@@ -2,10 +2,13 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod console;
 mod error;
 mod explain;
+mod init;
 mod run;
+mod schema;
 mod watch;
 
 use std::process::ExitCode;
@@ -16,6 +19,7 @@ use error::{Error, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
+  forkcast init
   forkcast run site.yaml
   forkcast run site.yaml --set instances.exec.count=8
 
@@ -34,6 +38,9 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Explain(explain::Explain),
+    Init(init::Init),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -42,6 +49,9 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Check(command) => command.execute(),
             Self::Explain(command) => command.execute(),
+            Self::Init(command) => command.execute(),
+            Self::Schema(command) => command.execute(),
+            Self::Completions(command) => command.execute(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Reading scenarios.
 
+mod commands;
 mod diagnostics;
 mod extends;
 mod format;
