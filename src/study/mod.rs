@@ -1,5 +1,6 @@
 //! Many runs to one answer.
 
+mod baseline;
 pub mod compare;
 pub mod diagnosis;
 pub mod findings;
@@ -8,5 +9,6 @@ mod progress;
 mod simulation;
 pub mod warmup;
 
+pub use baseline::{Baseline, Drift};
 pub use progress::Progress;
 pub use simulation::{Simulation, SimulationError};

@@ -1,5 +1,6 @@
 //! Results against the known answers of queueing theory.
 
+mod differences;
 mod formulas;
 mod intervals;
 mod overload;
