@@ -1,10 +1,13 @@
 //! The command line: one file a subcommand, each of which parses, calls and prints.
 
 mod arguments;
+mod baseline;
 mod check;
+mod compare;
 mod completions;
 mod console;
 mod error;
+mod expect;
 mod explain;
 mod init;
 mod run;
@@ -38,6 +41,7 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Explain(explain::Explain),
+    Compare(compare::Compare),
     Init(init::Init),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -49,6 +53,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Check(command) => command.execute(),
             Self::Explain(command) => command.execute(),
+            Self::Compare(command) => command.execute(),
             Self::Init(command) => command.execute(),
             Self::Schema(command) => command.execute(),
             Self::Completions(command) => command.execute(),

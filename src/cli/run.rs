@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::arguments::{EffortArgs, FormatArgs, OutArgs, ScenarioArgs};
+use super::baseline::SaveBaselineArgs;
+use super::expect::ExpectArgs;
 use super::watch::watched;
 use super::{Error, Outcome, check, console};
 use crate::report::findings::Findings;
@@ -42,6 +44,10 @@ pub struct Run {
     /// Write a CSV row for each job of the first replication; - is standard output
     #[arg(long, value_name = "FILE")]
     job_log: Option<PathBuf>,
+    #[command(flatten)]
+    expect: ExpectArgs,
+    #[command(flatten)]
+    baseline: SaveBaselineArgs,
 }
 
 impl Run {
@@ -50,6 +56,7 @@ impl Run {
         let (source, scenario) = self.scenario.load()?;
         let (provenance, inputs) =
             (Provenance::of(&source, &scenario.model), source.files().iter().collect());
+        let baseline = self.baseline.claim(&source, &inputs)?;
         // Only the findings read it again, and it can hold a million launches.
         let source = (!self.brief).then_some(source);
         let log_file = self.claim_job_log(&inputs)?;
@@ -60,22 +67,25 @@ impl Run {
 
         let simulation = Simulation::new(scenario.model)?;
         check::warn(&simulation)?;
-        let detail = if self.brief { Detail::Brief } else { Detail::Full };
+        let least = self.expect.detail(&simulation)?;
+        let detail = if self.brief { least } else { Detail::Full };
         let mut first = FirstReplication::new(&simulation, detail, log_file.as_ref());
         let sample = self.simulate(&simulation, detail, &mut first)?;
         let findings = Findings::of(source.as_ref(), &simulation, &sample);
-        let report = RunReport::new(&simulation, &sample, provenance, first.timeline, findings);
+        let mut report = RunReport::new(&simulation, &sample, provenance, first.timeline, findings);
+        report.expectations = self.expect.judge(&simulation, &sample)?;
 
         if let Some(folder) = &folder {
             folder.write(&report.files())?;
         }
         first.log.map(JobLog::write).transpose()?;
+        baseline.map(|baseline| baseline.save(&simulation, &sample)).transpose()?;
         let screen = || report.screen(folder.as_ref().map(|folder| folder.path()));
         match log_file {
             Some(file) if file.is_standard_output() => console::tell(screen()),
             _ => self.format.print(|| report.json(), screen)?,
         }
-        Ok(Outcome::DONE)
+        Ok(Outcome { is_met: report.expectations.are_met() })
     }
 
     fn claim_job_log(&self, inputs: &Inputs) -> Result<Option<OutputFile>, Error> {
@@ -95,7 +105,8 @@ impl Run {
         detail: Detail,
         first: &mut FirstReplication,
     ) -> Result<Sample, Error> {
-        let count = self.effort.replications.unwrap_or_else(|| simulation.default_replications());
+        let count =
+            self.effort.replications.unwrap_or_else(|| self.expect.replications(simulation));
         let (mut sample, numbers) = (simulation.empty_sample(detail), 0..count as u64);
         let ran = watched(Some(simulation.forecast.jobs() * count as f64), |progress| {
             if first.is_wanted() {

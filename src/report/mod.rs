@@ -3,6 +3,7 @@
 //! This module serves the command line, and is no stable part of the library.
 
 pub mod chart;
+pub mod compare;
 pub mod csv;
 pub mod diagnosis;
 pub mod findings;
@@ -14,10 +15,12 @@ pub mod run;
 pub mod table;
 pub mod terminal;
 
+mod expectations;
 mod figures;
 mod job_log;
 mod provenance;
 
+pub use expectations::Expectations;
 pub use figures::Figures;
 pub use job_log::JobLog;
 pub use provenance::Provenance;

@@ -8,11 +8,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::{Figure, Model};
-use crate::scenario::{Override, Source, limits, text};
+use crate::model::{Figure, Model, Time};
+use crate::scenario::{self, Override, Source, limits, text};
 use crate::stats::Sample;
 
-const FORMAT: &str = "forkcast-baseline";
+const FORMAT: &str = "baseline";
 const VERSION: u64 = 1;
 /// JSON adds quotes and indentation to each line of a scenario.
 const FILE_BYTES: u64 = 2 * limits::FILE_BYTES;
@@ -28,8 +28,11 @@ pub struct Baseline {
     pub digest: String,
     /// Those that the scenario was given. They are part of it by now.
     pub overrides: Vec<String>,
-    seed: u64,
-    warmup: String,
+    /// The seed in force.
+    pub seed: u64,
+    /// The warm-up in force, even if the scenario says `auto`.
+    #[serde(with = "as_text")]
+    pub warmup: Time,
     /// How many the result rests on.
     pub replications: usize,
     /// The overall figures, by name.
@@ -65,7 +68,7 @@ impl Baseline {
             digest: source.digest(),
             overrides: source.overrides().iter().map(Override::to_string).collect(),
             seed: model.seed,
-            warmup: model.warmup.to_string(),
+            warmup: model.warmup,
             replications: sample.replications(),
             result: result.collect(),
             scenario: yaml.lines().map(String::from).collect(),
@@ -92,11 +95,15 @@ impl Baseline {
             .map_err(|error| format!("the baseline is damaged: {error}; {remedy}"))
     }
 
-    /// The model as it was run. Messages call its text `name`.
-    pub fn model(&self, name: &str) -> Result<Model, crate::scenario::Error> {
-        let as_run = [Override::new("seed", self.seed), Override::new("warmup", &self.warmup)];
-        let source = Source::from_text(name, &(self.scenario.join("\n") + "\n"))?;
-        Ok(source.with(&as_run)?.resolve()?.model)
+    /// The scenario with the seed and warm-up that it was run with. Messages call its text `name`.
+    pub fn source(&self, name: &str) -> Result<Source, scenario::Error> {
+        let as_run = [Override::new("seed", self.seed), Override::new("warmup", self.warmup)];
+        Source::from_text(name, &(self.scenario.join("\n") + "\n"))?.with(&as_run)
+    }
+
+    /// Whether a file that begins so is a baseline.
+    pub fn opens(text: &str) -> bool {
+        text.split_whitespace().take(3).eq(["{", "\"format\":", &format!("\"{FORMAT}\",")])
     }
 
     /// Where a rerun of the stored replications differs from the stored result.
@@ -107,5 +114,20 @@ impl Baseline {
             Some(Drift { figure, stored, rerun: overall.value(figure) })
         });
         stored.filter(|drift| drift.stored != drift.rerun).collect()
+    }
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use crate::model::Time;
+    use crate::scenario::units;
+
+    pub fn serialize<S: Serializer>(time: &Time, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(time)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(text: D) -> Result<Time, D::Error> {
+        units::time(&String::deserialize(text)?).map_err(de::Error::custom)
     }
 }

@@ -1,10 +1,15 @@
 //! Whether a sample shows that a goal is met.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::model::{Breakdown, Figure, Goal, Measure, Relation, Subject, Unit, quoted};
 use crate::scenario::spelling::nearest;
 use crate::stats::{Basis, Detail, Estimate, Interval, Row, Sample};
+
+/// Fewer give intervals too wide to judge much by.
+pub const FEWEST_REPLICATIONS: usize = 5;
 
 /// What the evidence says of a limit. The worst of several verdicts is their maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -19,6 +24,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether a command that checks the limit exits with 0.
+    pub fn passes(self, allows_unclear: bool) -> bool {
+        self == Self::Met || self == Self::Unclear && allows_unclear
+    }
+
+    pub(super) fn as_seen(holds: bool) -> Self {
+        if holds { Self::Met } else { Self::Missed }
+    }
+
     /// Of the claim that a figure within `interval` stands so to `limit`.
     pub fn of(interval: Interval, relation: Relation, limit: f64) -> Self {
         let [low, high] = [interval.low, interval.high].map(|end| relation.holds(end, limit));
@@ -63,6 +77,21 @@ impl Caveat {
     }
 }
 
+impl fmt::Display for Caveat {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::NothingMeasured => "there is nothing to measure",
+            Self::NeverStart => "some jobs never start",
+            Self::Overloaded => "the queue keeps growing",
+            Self::TooFewJobs => "too few jobs for an interval",
+            Self::OneSample => "one replication gives no interval",
+            Self::Extreme => "more replications may raise a maximum",
+            Self::OneSided => "only one side has such jobs",
+            Self::LostWork => "less work is done",
+        })
+    }
+}
+
 /// What one row says of a goal.
 #[derive(Clone, Debug)]
 pub struct Evidence {
@@ -87,6 +116,30 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// Never empty. The worst verdict comes first, and within it the figure that fits least.
     pub rows: Vec<Evidence>,
+}
+
+impl Judgement {
+    fn of(goal: Goal, mut rows: Vec<Evidence>) -> Self {
+        let sign = if is_ceiling(goal.relation) { -1.0 } else { 1.0 };
+        let fit = |row: &Evidence| row.estimate.as_ref().map_or(f64::MIN, |it| sign * it.value);
+        rows.sort_by(|one, next| {
+            next.verdict.cmp(&one.verdict).then(fit(one).total_cmp(&fit(next)))
+        });
+        Self { goal, verdict: rows.first().map_or(Verdict::Unclear, |row| row.verdict), rows }
+    }
+
+    /// Takes figures without an interval as they are, for one who asks about a single replication.
+    pub fn as_seen(mut self) -> Self {
+        for row in &mut self.rows {
+            if let (Some(estimate), Some(Caveat::OneSample | Caveat::TooFewJobs)) =
+                (&row.estimate, row.caveat)
+            {
+                row.verdict =
+                    Verdict::as_seen(self.goal.relation.holds(estimate.value, self.goal.limit));
+            }
+        }
+        Self::of(self.goal, self.rows)
+    }
 }
 
 /// A measure is about jobs that a scenario does not have.
@@ -144,13 +197,7 @@ pub fn judge(goal: &Goal, sample: &Sample, confidence: f64) -> Result<Judgement,
     if rows.iter().any(is_measured) {
         rows.retain(is_measured);
     }
-    let sign = if is_ceiling(goal.relation) { -1.0 } else { 1.0 };
-    let fit = |row: &Evidence| row.estimate.as_ref().map_or(f64::MIN, |it| sign * it.value);
-    rows.sort_by(|one, other| {
-        other.verdict.cmp(&one.verdict).then(fit(one).total_cmp(&fit(other)))
-    });
-    let verdict = rows.first().map_or(Verdict::Unclear, |row| row.verdict);
-    Ok(Judgement { goal: goal.clone(), verdict, rows })
+    Ok(Judgement::of(goal.clone(), rows))
 }
 
 /// What one row says, with a confidence for meeting the goal and another for missing it.
@@ -165,13 +212,7 @@ pub(super) fn weigh(goal: &Goal, row: &Row, to_meet: f64, to_miss: f64) -> Evide
         let is_refuted = limit == 0.0 && estimate.value > 0.0 && percentile_of(figure).is_none();
         caveat = Caveat::of(estimate.basis);
         verdict = match at(to_meet) {
-            _ if is_refuted || estimate.basis == Basis::Extreme => {
-                if holds_as_seen {
-                    Verdict::Met
-                } else {
-                    Verdict::Missed
-                }
-            }
+            _ if is_refuted || estimate.basis == Basis::Extreme => Verdict::as_seen(holds_as_seen),
             Some(Verdict::Missed) => at(to_miss).unwrap_or(Verdict::Unclear),
             verdict => verdict.unwrap_or(Verdict::Unclear),
         };

@@ -22,6 +22,7 @@ impl RunReport<'_> {
             ("replications", sample.replications().into()),
             ("random", sample.is_random().into()),
             ("notes", [self.alerts(), self.doubts()].concat().into()),
+            ("expect", self.expectations.json()),
         ]));
         summary.extend(self.is_full().then(|| ("findings".into(), self.findings.json())));
         summary.extend(self.row_json(self.overall()));

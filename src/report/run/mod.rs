@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::findings::Findings;
 use super::output::ResultFile;
-use super::{Figures, Provenance};
+use super::{Expectations, Figures, Provenance};
 use crate::model::{Breakdown, Figure, Level, Model, Node};
 use crate::stats::{Detail, Landing, Picture, RowId, Sample, Utilization};
 use crate::study::Simulation;
@@ -28,6 +28,8 @@ pub struct RunReport<'s> {
     pub sample: &'s Sample,
     /// What it was made from.
     pub provenance: Provenance,
+    /// Its goals, once they have been judged.
+    pub expectations: Expectations,
     /// As [`Sample::rows`].
     rows: Vec<Figures>,
     /// As [`Picture::landings`].
@@ -61,7 +63,16 @@ impl<'s> RunReport<'s> {
         let rows =
             Vec::from_iter(sample.rows()).into_par_iter().map(|row| Figures::of(&row)).collect();
         let landings = sample.picture().map(Picture::landings).unwrap_or_default();
-        Self { model: &simulation.model, sample, provenance, rows, landings, timeline, findings }
+        Self {
+            model: &simulation.model,
+            sample,
+            provenance,
+            expectations: Expectations::default(),
+            rows,
+            landings,
+            timeline,
+            findings,
+        }
     }
 
     /// The content of the result folder.

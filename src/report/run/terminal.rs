@@ -37,6 +37,7 @@ impl RunReport<'_> {
             let file = folder.join(if self.is_full() { "report.html" } else { "summary.json" });
             screen.verbatim(format!("Full results: {}", file.display()));
         }
+        self.expectations.show(&mut screen);
         screen
     }
 

@@ -12,10 +12,7 @@ use crate::stats::{CONFIDENCE, Row};
 use crate::study::goals::{Caveat, Verdict, for_each_of, grows_with_the_queue};
 
 /// The work that a side does not do at all, and which its waits therefore leave out.
-const LOSSES: [(Figure, &str); 2] = [
-    (Figure::NeverStarted, "more jobs never start"),
-    (Figure::Skipped, "more scheduled firings are dropped"),
-];
+const LOSSES: [Figure; 2] = [Figure::NeverStarted, Figure::Skipped];
 /// A rise in losses that chance can explain is ruled out once it is surely below this share.
 const NEGLIGIBLE_RISE: f64 = 0.1;
 /// The figures of a table's rows.
@@ -86,14 +83,15 @@ impl RowChange {
 
     /// Whether more of its jobs never start, or more of its firings are dropped.
     pub fn loses_work(&self) -> bool {
-        LOSSES.iter().any(|&(figure, _)| self.mark(figure) == Mark::Worse)
+        LOSSES.iter().any(|&figure| self.mark(figure) == Mark::Worse)
     }
 
     fn mark(&self, figure: Figure) -> Mark {
         self.get(figure).map_or(Mark::Unclear, |difference| difference.mark)
     }
 
-    fn wait_change(&self) -> f64 {
+    /// In seconds of mean wait; zero unless both sides have one.
+    pub fn wait_change(&self) -> f64 {
         self.get(Figure::WaitMean).and_then(Difference::change).unwrap_or(0.0)
     }
 }
@@ -144,18 +142,22 @@ impl Contrast {
             gates: gates.iter().map(judge).collect(),
             routing,
         };
-        for (figure, text) in LOSSES {
+        for figure in LOSSES {
             if !gates.is_empty() && !gates.iter().any(|gate| limits_overall_rise(gate, figure)) {
-                contrast.gates.push(contrast.loss_gate(figure, text));
+                contrast.gates.push(contrast.loss_gate(figure));
             }
         }
         Ok(contrast)
     }
 
-    /// What makes it a regression, however good its waits look.
+    /// Whether more jobs never start, and whether more scheduled firings are dropped.
+    pub fn losses(&self) -> Vec<GateResult> {
+        LOSSES.map(|figure| self.loss_gate(figure)).into()
+    }
+
+    /// Those of [`Self::losses`] that make it a regression, however good its waits look.
     pub fn regressions(&self) -> Vec<GateResult> {
-        let gates = LOSSES.into_iter().map(|(figure, text)| self.loss_gate(figure, text));
-        gates.filter(|gate| gate.verdict == Verdict::Missed).collect()
+        self.losses().into_iter().filter(|gate| gate.verdict == Verdict::Missed).collect()
     }
 
     /// The side in one word.
@@ -193,22 +195,24 @@ impl Contrast {
 
     /// No interval can show a rise to be exactly zero, so a negligible one has to do. Stranding one
     /// template is not made good by freeing another.
-    fn loss_gate(&self, figure: Figure, text: &str) -> GateResult {
+    fn loss_gate(&self, figure: Figure) -> GateResult {
         let stranded =
             |row: &&RowChange| figure == Figure::NeverStarted && row.mark(figure) == Mark::Worse;
-        let rows = [&self.overall].into_iter().chain(self.templates.iter().filter(stranded));
-        let rows = rows.filter_map(|row| {
-            let difference = *row.get(figure)?;
-            let most = difference.interval.map_or(f64::INFINITY, |interval| interval.high);
-            let is_negligible = most <= NEGLIGIBLE_RISE * difference.base?;
-            let verdict = match difference.mark {
-                Mark::Worse => Verdict::Missed,
-                _ if difference.change()? <= 0.0 || is_negligible => Verdict::Met,
-                _ => Verdict::Unclear,
-            };
-            Some(GateRow { name: row.name.clone(), difference, verdict, caveat: difference.caveat })
-        });
-        GateResult::of_rows(text.into(), rows.collect(), true)
+        let templates =
+            self.templates.iter().filter(stranded).map(|row| (Some(row.name.clone()), row));
+        let rows =
+            [(None, &self.overall)].into_iter().chain(templates).filter_map(|(name, row)| {
+                let difference = *row.get(figure)?;
+                let most = difference.interval.map_or(f64::INFINITY, |interval| interval.high);
+                let is_negligible = most <= NEGLIGIBLE_RISE * difference.base?;
+                let verdict = match difference.mark {
+                    Mark::Worse => Verdict::Missed,
+                    _ if difference.change()? <= 0.0 || is_negligible => Verdict::Met,
+                    _ => Verdict::Unclear,
+                };
+                Some(GateRow { name, difference, verdict, caveat: difference.caveat })
+            });
+        GateResult::of_rows(format!("{} rises", figure.name()), rows.collect(), true)
     }
 }
 

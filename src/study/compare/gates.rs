@@ -11,8 +11,8 @@ use crate::study::goals::{Caveat, Verdict, for_each_of, grows_with_the_queue, we
 /// What one row says of a gate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GateRow {
-    /// The row's name.
-    pub name: String,
+    /// None for all jobs.
+    pub name: Option<String>,
     /// How its figure changed.
     pub difference: Difference,
     /// [`Verdict::Met`] if it stays within the limit.
@@ -46,7 +46,8 @@ impl GateResult {
         let rows = pairs.par_iter().map(|pair| {
             let (verdict, caveat) = limit.judge(pair);
             let difference = Difference::of(pair, measure.figure, CONFIDENCE);
-            GateRow { name: pair.name.into(), difference, verdict, caveat }
+            let name = (measure.subject != Subject::Overall).then(|| pair.name.into());
+            GateRow { name, difference, verdict, caveat }
         });
         Self::of_rows(text, rows.collect(), is_rise(*relation))
     }
@@ -156,7 +157,7 @@ impl Limit<'_> {
             Threshold::Absolute(amount) => self.holds().holds(other, base + amount),
             Threshold::Level(limit) => self.holds().holds(other, limit),
         };
-        let as_seen = if holds_as_seen { Verdict::Met } else { Verdict::Missed };
+        let as_seen = Verdict::as_seen(holds_as_seen);
         let steady = pair.steady_figures(self.measure.figure);
         let agrees = steady.is_some_and(|steady| self.verdict(threshold, &steady) == as_seen);
         (if agrees { as_seen } else { Verdict::Unclear }, Some(Caveat::Extreme))

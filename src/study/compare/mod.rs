@@ -5,7 +5,10 @@ mod difference;
 mod gates;
 mod pair;
 mod routing;
+mod side;
 mod stopping;
+
+use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
@@ -13,12 +16,14 @@ pub use contrast::{Contrast, Outcome, RowChange};
 pub use difference::{Difference, Mark};
 pub use gates::{GateResult, GateRow};
 pub use routing::{Rerouting, RoutingChanges};
+pub use side::Side;
 pub use stopping::{Effort, Stop};
 
 use super::goals::{UnknownSubject, Verdict, check_subject};
-use super::{Progress, Simulation, SimulationError};
-use crate::model::{Gate, Model, Time, Trigger, quoted};
-use crate::stats::{Detail, Sample};
+use super::warmup::{Warmup, settle};
+use super::{Baseline, Drift, Progress, SimulationError};
+use crate::engine::Halt;
+use crate::model::{Gate, Model, Trigger, quoted};
 
 /// Why scenarios were not compared.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -29,42 +34,27 @@ pub enum CompareError {
     /// A gate is about jobs that no side has.
     #[error(transparent)]
     Subject(#[from] UnknownSubject),
+    /// The pilot runs for `warmup: auto` did not end.
+    #[error(transparent)]
+    Halted(#[from] Halt),
     /// The side of this name was not run to its end.
     #[error("{name}: {1}", name = quoted(.0))]
     Simulation(String, SimulationError),
 }
 
-/// One scenario of a comparison.
-#[derive(Debug)]
-pub struct Side {
-    /// What is run. Results call the side by its model's name.
-    pub simulation: Simulation,
-    /// The replications so far, from number 0 on.
-    pub sample: Sample,
-}
-
-impl Side {
-    /// A side that has not been run yet.
-    pub fn new(simulation: Simulation) -> Self {
-        Self { sample: simulation.empty_sample(Detail::Tables), simulation }
-    }
-
-    /// What results call it.
-    pub fn name(&self) -> &str {
-        &self.simulation.model.name
-    }
-
-    /// Runs it until it has so many replications, or one if nothing in it is random.
-    pub fn grow_to(&mut self, count: usize, progress: &Progress) -> Result<(), CompareError> {
-        let count = if self.sample.is_random() { count } else { 1 };
-        let numbers = self.sample.replications() as u64..count as u64;
-        let grown = self.simulation.replicate(&mut self.sample, numbers, progress);
-        grown.map_err(|error| self.failure(error))
-    }
-
-    fn failure(&self, error: SimulationError) -> CompareError {
-        CompareError::Simulation(self.name().into(), error)
-    }
+/// What to compare. Results call each side by its model's name.
+#[derive(Clone, Debug)]
+pub struct Question<'q> {
+    /// What the others are set against. They all get its seed.
+    pub base: Model,
+    /// They must have the base's `duration` and `warmup`.
+    pub others: Vec<Model>,
+    /// The file that the base comes from, if its stored result is to be checked.
+    pub baseline: Option<&'q Baseline>,
+    /// What counts as a failure.
+    pub gates: &'q [Gate],
+    /// How many replications to run.
+    pub effort: Effort,
 }
 
 /// A base, and how each other side differs from it.
@@ -80,31 +70,43 @@ pub struct Comparison {
     pub budget: usize,
     /// Why there were no more.
     pub stop: Stop,
+    /// The sides whose own seed gave way to the base's.
+    pub reseeded: Vec<String>,
+    /// That of all sides, if any left it to be chosen.
+    pub warmup: Option<Warmup>,
+    /// Where a baseline no longer gives its stored result.
+    pub drift: Vec<Drift>,
 }
 
 impl Comparison {
-    /// Runs the sides on rayon's current pool. They must share a seed, duration and warm-up.
-    pub fn run(
-        base: Side,
-        others: Vec<Side>,
-        gates: &[Gate],
-        effort: Effort,
-        progress: &Progress,
-    ) -> Result<Self, CompareError> {
-        let mut sides = others;
-        sides.insert(0, base);
-        check(&sides, gates)?;
+    /// Runs the sides on rayon's current pool.
+    pub fn run(question: Question, progress: &Progress) -> Result<Self, CompareError> {
+        let Question { base, others, baseline, gates, effort } = question;
+        let seed = base.seed;
+        let reseeded =
+            others.iter().filter(|it| it.seed != seed).map(|it| it.name.clone()).collect();
+        let models = [base].into_iter().chain(others).map(|model| Model { seed, ..model });
+        let mut sides = models.map(Side::new).collect::<Result<Vec<_>, _>>()?;
+        check_subjects(&sides, gates)?;
+        check_shared(&sides, "duration", |model| model.duration.map(|time| time.to_string()))?;
+        let warmup =
+            settle(&mut Vec::from_iter(sides.iter_mut().map(|it| &mut it.simulation)), progress)?;
+        check_shared(&sides, "warmup", |model| Some(model.warmup.to_string()))?;
+
         let (mut replications, budget) = effort.bounds(&sides);
+        let drift = baseline.map(|stored| sides[0].rerun(stored, budget, progress)).transpose()?;
+        replications = replications.max(sides[0].sample.replications());
         let stop = loop {
             sides.par_iter_mut().try_for_each(|side| side.grow_to(replications, progress))?;
             match stopping::next(&sides, gates, effort, replications, budget) {
-                std::ops::ControlFlow::Continue(more) => replications = more,
-                std::ops::ControlFlow::Break(stop) => break stop,
+                ControlFlow::Continue(more) => replications = more,
+                ControlFlow::Break(stop) => break stop,
             }
         };
         let contrasts = sides[1..].par_iter().map(|other| Contrast::of(&sides[0], other, gates));
         let contrasts = contrasts.collect::<Result<_, _>>()?;
-        Ok(Self { sides, contrasts, replications, budget, stop })
+        let drift = drift.unwrap_or_default();
+        Ok(Self { sides, contrasts, replications, budget, stop, reseeded, warmup, drift })
     }
 
     /// The side that the others are set against.
@@ -118,26 +120,25 @@ impl Comparison {
     }
 }
 
-fn check(sides: &[Side], gates: &[Gate]) -> Result<(), CompareError> {
-    let time = |time: Option<Time>| time.map_or("none".into(), |time| time.to_string());
-    let shared = |model: &Model| {
-        let seed = model.seed.to_string();
-        [("seed", seed), ("duration", time(model.duration)), ("warmup", time(Some(model.warmup)))]
+fn check_shared(
+    sides: &[Side],
+    key: &str,
+    of: fn(&Model) -> Option<String>,
+) -> Result<(), CompareError> {
+    let value = |side: &Side| of(&side.simulation.model).unwrap_or("not set".into());
+    let said = |side: &Side| format!("{} in {}", value(side), quoted(side.name()));
+    let Some(other) = sides.iter().find(|side| value(side) != value(&sides[0])) else {
+        return Ok(());
     };
-    let base = &sides[0];
-    for other in &sides[1..] {
-        let values =
-            shared(&base.simulation.model).into_iter().zip(shared(&other.simulation.model));
-        for ((key, of_base), (_, of_other)) in values {
-            if of_base != of_other {
-                let (base, other) = (quoted(base.name()), quoted(other.name()));
-                return Err(CompareError::Incomparable(format!(
-                    "`{key}` is {of_base} in {base} and {of_other} in {other}, so they would not \
-                     measure the same jobs; give both the same `{key}`"
-                )));
-            }
-        }
-    }
+    Err(CompareError::Incomparable(format!(
+        "`{key}` is {} but {}, so they would not measure the same jobs; give both the same, as \
+         --set {key}=... does for every scenario but a baseline",
+        said(&sides[0]),
+        said(other),
+    )))
+}
+
+fn check_subjects(sides: &[Side], gates: &[Gate]) -> Result<(), CompareError> {
     let samples: Vec<_> = sides.iter().map(|side| &side.sample).collect();
     for gate in gates {
         if let Trigger::Passes { measure, .. } = &gate.trigger {

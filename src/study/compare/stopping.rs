@@ -12,8 +12,8 @@ use super::Side;
 use super::pair::{Figures, Pair};
 use crate::model::{Figure, Gate, Threshold, Trigger};
 use crate::stats::{CONFIDENCE, Interval};
+use crate::study::goals::FEWEST_REPLICATIONS;
 
-const FEWEST_REPLICATIONS: usize = 5;
 const MOST_REPLICATIONS: usize = 500;
 /// By default, the replications of one side stay within this many expected jobs.
 const MOST_JOBS: f64 = 20e6;
@@ -63,16 +63,15 @@ impl Effort {
         };
         let affordable = least(|side| (MOST_JOBS / side.simulation.forecast.jobs()) as usize);
         let usual = least(|side| side.simulation.default_replications()).unwrap_or(1);
-        let done = random().map(|side| side.sample.replications()).max().unwrap_or(0);
         let budget = match self {
             Self::Default => {
                 affordable.unwrap_or(0).clamp(FEWEST_REPLICATIONS, MOST_REPLICATIONS).min(room)
             }
             Self::AtMost(most) => most.min(room),
-            Self::Exactly(count) => return (count.max(done).max(1), count.max(done).max(1)),
+            Self::Exactly(count) => return (count.max(1), count.max(1)),
         };
-        let first = usual.max(FEWEST_REPLICATIONS).min(budget).max(done).max(1);
-        (first, budget.max(first))
+        let budget = budget.max(1);
+        (usual.max(FEWEST_REPLICATIONS).min(budget), budget)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Paired differences and gates, against two M/M/c queues whose difference is known.
 
 use forkcast::model::{Figure, Gate, Model};
-use forkcast::study::compare::{Comparison, Difference, Effort, Side};
+use forkcast::study::Progress;
+use forkcast::study::compare::{Comparison, Difference, Effort, Question};
 use forkcast::study::goals::Verdict;
-use forkcast::study::{Progress, Simulation};
 use rayon::prelude::*;
 
 use super::Erlang;
@@ -12,10 +12,6 @@ const RUN: &str = "warmup: 1h\nduration: 9h";
 const BASE: Erlang = Erlang { servers: 4, load: 0.7 };
 /// The same arrivals, and one server more.
 const LARGER: Erlang = Erlang { servers: 5, load: 0.56 };
-
-fn side(model: &Model, seed: u64) -> Side {
-    Side::new(Simulation::new(Model { seed, ..model.clone() }).unwrap())
-}
 
 /// One comparison for each of so many seeds, of which `keep` takes what it needs.
 fn over_seeds<T: Send>(
@@ -26,8 +22,9 @@ fn over_seeds<T: Send>(
 ) -> Vec<T> {
     let [base, other] = [base, other].map(|queue| queue.model(RUN));
     let compare = |seed| {
-        let (base, others) = (side(&base, seed), vec![side(&other, seed)]);
-        Comparison::run(base, others, gates, effort, &Progress::default()).unwrap()
+        let (base, others) = (Model { seed, ..base.clone() }, vec![other.clone()]);
+        let question = Question { base, others, baseline: None, gates, effort };
+        Comparison::run(question, &Progress::default()).unwrap()
     };
     (1..=seeds).into_par_iter().map(compare).map(&keep).collect()
 }
