@@ -80,6 +80,7 @@ impl Dependencies {
 
 impl<O: Observer> Engine<'_, O> {
     /// Inventory updates created here join the end of the batch, and get their own updates last.
+    #[inline(never)]
     pub fn run_dependency_manager(&mut self) -> Result<(), Halt> {
         while let Some(mut job) = self.dependencies.unexamined.pop_front() {
             let slot = self.dependencies.dependents.vacant_key();
@@ -94,7 +95,7 @@ impl<O: Observer> Engine<'_, O> {
             if updates_left == 0 {
                 self.task_manager.admit(job);
             } else {
-                self.move_to(&mut job, Some(Line::Waiting));
+                job.move_to(Some(Line::Waiting), self.now, self.observer);
                 self.dependencies.dependents.insert(Dependent { job: Some(job), updates_left });
             }
         }
@@ -111,29 +112,30 @@ impl<O: Observer> Engine<'_, O> {
             Latest::FreshUntil(_) => {
                 let updates = self.model.templates[template].updates();
                 let script = updates.and_then(|updates| nearest_recorded(updates, self.now));
-                self.create(update, job.key.child(history.label), script, None)?;
+                self.create_child(update, job.key.child(history.label), script, None)?;
                 Ok(Some(self.last_id))
             }
         }
     }
 
     /// Hands on the jobs that this update was holding up, and says whether any depended on it.
-    pub fn update_ended(&mut self, update: &Job, status: Status) -> bool {
+    #[inline(never)]
+    pub fn update_ended(&mut self, update: JobId, template: TemplateId, status: Status) -> bool {
         let dependencies = &mut self.dependencies;
-        let history = &mut dependencies.histories[self.catalog.shapes[update.shape].template];
+        let history = &mut dependencies.histories[template];
         let fails = status == Status::Failed;
         history.rests_until = self.now + history.cache_timeout;
-        if matches!(history.latest, Latest::Active(id) if id == update.id) {
+        if matches!(history.latest, Latest::Active(id) if id == update) {
             history.latest =
                 Latest::FreshUntil(if fails { Time::ZERO } else { history.rests_until });
         }
-        let Some(slots) = dependencies.of_update.remove(&update.id) else { return false };
+        let Some(slots) = dependencies.of_update.remove(&update) else { return false };
         for slot in slots {
             let dependent = &mut dependencies.dependents[slot];
             dependent.updates_left -= 1;
             let was_last = dependent.updates_left == 0;
             if let Some(job) = dependent.job.take_if(|_| fails || was_last) {
-                self.task_manager.admit(Job { has_failed_dependency: fails, ..job });
+                self.task_manager.admit(Job { fails, ..job });
             }
             if was_last {
                 dependencies.dependents.remove(slot);

@@ -9,7 +9,7 @@ use super::running::Running;
 use super::workflows::Workflows;
 use super::{Halt, JobId, Observer, Record, Site, Status};
 use crate::model::{
-    Catalog, Change, Effect, IdVec, Model, ShapeId, TemplateId, Time, Wake, limits,
+    Catalog, Change, Effect, GroupId, IdVec, Model, ShapeId, TemplateId, Time, Wake, limits,
 };
 use crate::workload::{Odds, Workload};
 
@@ -23,6 +23,7 @@ pub(super) struct Engine<'m, O> {
     /// Each template's pending and running jobs, as `schedule_max_jobs` counts them.
     pub active: IdVec<TemplateId, u32>,
     pub odds: IdVec<ShapeId, Odds<'m>>,
+    pub startups: IdVec<GroupId, Time>,
     pub site: Site<'m>,
     pub classes: Classes,
     pub queue: Queue,
@@ -34,6 +35,7 @@ pub(super) struct Engine<'m, O> {
     pub ledger: Ledger,
     workload: Workload<'m>,
     changes: &'m [Change],
+    next_change: Time,
     /// The first periodic pass that has not been made or left out.
     next_periodic: Time,
 }
@@ -55,6 +57,7 @@ impl<'m, O: Observer> Engine<'m, O> {
             live_jobs: 0,
             active: model.templates.iter().map(|_| 0).collect(),
             odds: catalog.shapes.iter().map(|shape| Odds::of(model, shape)).collect(),
+            startups: model.groups.indices().map(|group| model.startup(group)).collect(),
             site: Site::new(model, catalog),
             queue: Queue::new(catalog, &classes),
             running: Running::new(),
@@ -69,6 +72,7 @@ impl<'m, O: Observer> Engine<'m, O> {
             classes,
             workload: Workload::new(model, catalog, replication),
             changes: &model.changes,
+            next_change: first_of(&model.changes),
             next_periodic: match model.policy.wake {
                 Wake::Periodic => Time::ZERO,
                 Wake::Immediate => Time::NEVER,
@@ -76,12 +80,12 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
     }
 
-    pub fn run(mut self) -> Result<(), Halt> {
+    #[inline(never)]
+    pub fn run(&mut self) -> Result<(), Halt> {
         self.model.nodes.indices().for_each(|node| self.tell_node_load(node));
         self.model.groups.indices().for_each(|group| self.tell_pod_load(group));
         loop {
-            let next_change = self.changes.first().map_or(Time::NEVER, |change| change.at);
-            let mut now = self.running.next_at().min(self.workload.next_at()).min(next_change);
+            let mut now = self.running.next().at.min(self.workload.next_at()).min(self.next_change);
             // A periodic pass that could do nothing is left out.
             if self.next_periodic < now && self.pass_has_work() {
                 now = self.next_periodic;
@@ -95,10 +99,10 @@ impl<'m, O: Observer> Engine<'m, O> {
             }
             self.now = now;
             self.observer.advanced(now);
-            while self.running.next_at() == now {
-                self.attend(self.running.next_slot());
+            while self.running.next().at == now {
+                self.attend(self.running.next().seat);
             }
-            if next_change == now {
+            if self.next_change == now {
                 self.apply_changes();
             }
             while self.workload.next_at() == now {
@@ -114,7 +118,7 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_managers(&mut self) -> Result<(), Halt> {
         loop {
             if self.dependencies.is_woken() {
@@ -129,6 +133,7 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
     }
 
+    #[inline(never)]
     fn tick(&mut self) {
         let settings = &self.model.settings;
         let (period, phase) = (settings.task_manager_period, settings.task_manager_phase);
@@ -143,14 +148,14 @@ impl<'m, O: Observer> Engine<'m, O> {
     fn apply_changes(&mut self) {
         let (due, later) =
             self.changes.split_at(self.changes.partition_point(|change| change.at <= self.now));
-        self.changes = later;
+        (self.changes, self.next_change) = (later, first_of(later));
         for change in due {
             self.site.apply(change.effect);
             match change.effect {
                 Effect::Enabled(node, _) | Effect::Capacity(node, _) => self.tell_node_load(node),
                 Effect::Lost(node) => {
                     self.tell_node_load(node);
-                    self.running.on_node(node).into_iter().for_each(|slot| self.end(slot, true));
+                    self.running.on_node(node).into_iter().for_each(|slot| self.lose(slot));
                 }
                 Effect::MaxConcurrentJobs(group, _) | Effect::MaxForks(group, _) => {
                     self.tell_pod_load(group);
@@ -165,7 +170,8 @@ impl<'m, O: Observer> Engine<'m, O> {
         self.task_manager.is_woken |= self.task_manager.wakes_at_once;
     }
 
-    fn report_leftovers(self) -> Result<(), Halt> {
+    #[cold]
+    fn report_leftovers(&mut self) -> Result<(), Halt> {
         for job in self.queue.all_jobs().chain(self.dependencies.waiting_jobs()) {
             self.observer.finished(&Record::unstarted(job, Status::Pending, None));
         }
@@ -174,4 +180,8 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
         Ok(())
     }
+}
+
+fn first_of(changes: &[Change]) -> Time {
+    changes.first().map_or(Time::NEVER, |change| change.at)
 }

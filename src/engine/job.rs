@@ -2,7 +2,7 @@
 
 use nonmax::NonMaxU32;
 
-use super::{Spot, Waited};
+use super::{Observer, Spot, Waited};
 use crate::model::{ScriptId, ShapeId, Time, limits};
 use crate::workload::Key;
 
@@ -25,7 +25,8 @@ pub struct Job {
     pub(super) parent: Option<Step>,
     pub(super) priority: i16,
     pub(super) line: Option<Line>,
-    pub(super) has_failed_dependency: bool,
+    /// Before it is placed, whether one of its updates has failed; once it runs, its own result.
+    pub(super) fails: bool,
 }
 
 impl Job {
@@ -33,6 +34,22 @@ impl Job {
     #[inline]
     pub fn script(&self) -> Option<ScriptId> {
         self.script.map(|id| ScriptId::from_raw(id.get()))
+    }
+
+    /// Counts it in every queue up to `to`, and in no other.
+    #[inline(always)]
+    pub(super) fn move_to(&mut self, to: Option<Line>, now: Time, observer: &mut impl Observer) {
+        if self.line == to {
+            return;
+        }
+        for line in [Line::Waiting, Line::TurnedAway] {
+            match (self.line >= Some(line), to >= Some(line)) {
+                (false, true) => observer.joined(now, self, line),
+                (true, false) => observer.left(now, self, line),
+                _ => {}
+            }
+        }
+        self.line = to;
     }
 
     /// Whether it stands in the queues of its groups.

@@ -14,7 +14,7 @@ impl<O: Observer> Engine<'_, O> {
     const LIVE_JOBS: usize =
         if O::WANTS_CAUSES { limits::LIVE_JOBS_WITH_CAUSES } else { limits::LIVE_JOBS };
 
-    #[inline]
+    #[inline(always)]
     pub fn launch(&mut self, firing: Firing) -> Result<(), Halt> {
         if let Some(schedule) = firing.schedule {
             let is_skipped = self.schedule_skips(&self.catalog.shapes[firing.shape]);
@@ -23,12 +23,10 @@ impl<O: Observer> Engine<'_, O> {
                 return Ok(());
             }
         }
-        let mut key = firing.key;
-        for copy in 1..=firing.count {
-            self.create(firing.shape, key, firing.script, None)?;
-            if copy < firing.count {
-                key = firing.key.child(Label::of("burst")).child(Label::nth(copy));
-            }
+        self.create(firing.shape, firing.key, firing.script, None)?;
+        for copy in 1..firing.count {
+            let key = firing.key.child(Label::of("burst")).child(Label::nth(copy));
+            self.create_child(firing.shape, key, None, None)?;
         }
         Ok(())
     }
@@ -42,8 +40,20 @@ impl<O: Observer> Engine<'_, O> {
         }
     }
 
-    #[inline]
-    pub fn create(
+    /// Creates a job that another leads to: a node, a slice, an update, or the rest of a burst.
+    #[inline(never)]
+    pub fn create_child(
+        &mut self,
+        shape: ShapeId,
+        key: Key,
+        script: Option<ScriptId>,
+        parent: Option<Step>,
+    ) -> Result<(), Halt> {
+        self.create(shape, key, script, parent)
+    }
+
+    #[inline(always)]
+    fn create(
         &mut self,
         shape_id: ShapeId,
         key: Key,
@@ -65,7 +75,7 @@ impl<O: Observer> Engine<'_, O> {
             parent,
             priority: shape.priority,
             line: None,
-            has_failed_dependency: false,
+            fails: false,
         };
         self.observer.created(&job);
         self.active[shape.template] += u32::from(!shape.is_sliced);
@@ -74,9 +84,9 @@ impl<O: Observer> Engine<'_, O> {
             self.dependencies.update_created(shape.template, job.id);
         }
         if shape.job_type == JobType::WorkflowApproval {
-            return self.begin_run(job, None, Waited::default());
+            return self.begin_approval(job);
         }
-        if shape.dependencies.is_empty() {
+        if !shape.has_dependencies {
             self.task_manager.admit(job);
         } else {
             self.dependencies.admit(job);
@@ -89,101 +99,119 @@ impl<O: Observer> Engine<'_, O> {
         if self.last_id.0 > limits::JOBS {
             Err(Halt::TooManyJobs)
         } else if self.live_jobs > Self::LIVE_JOBS {
-            Err(Halt::TooManyLiveJobs(Self::LIVE_JOBS))
+            Err(Halt::TooManyLiveJobs(Self::LIVE_JOBS as u32))
         } else {
             self.observer.keeps_going().then_some(()).ok_or(Halt::Interrupted)
         }
     }
 
-    /// Counts the job in every queue up to `line`, and in no other.
-    #[inline]
-    pub fn move_to(&mut self, job: &mut Job, line: Option<Line>) {
-        move_to(self.observer, self.now, job, line);
+    /// A job takes its locks, and the spot that the pass has found for it.
+    #[inline(always)]
+    pub fn occupy(&mut self, shape: &Shape, spot: Option<&Spot>) {
+        self.site.hold::<1>(shape, spot);
+        self.note_holdings(shape, spot);
     }
 
-    /// The pass has found the job its spot.
-    #[inline]
-    pub fn place(&mut self, job: Job, spot: Option<Spot>, waited: Waited) -> Result<(), Halt> {
-        self.site.occupy(job.shape, spot.as_ref());
+    /// The job occupies its spot, and now begins.
+    #[inline(always)]
+    pub fn begin(&mut self, job: Job, spot: Option<Spot>, waited: Waited) -> Result<(), Halt> {
         self.observer.placed(self.now, &job, spot.as_ref());
-        self.note_holdings(job.shape, spot.as_ref());
         match spot {
             Some(_) => self.begin_run(job, spot, waited),
             None => self.begin_workflow(job, waited),
         }
     }
 
-    #[inline]
-    fn begin_run(
-        &mut self,
-        mut job: Job,
-        spot: Option<Spot>,
-        mut waited: Waited,
-    ) -> Result<(), Halt> {
-        let startup = spot.map_or(Time::ZERO, |spot| self.model.startup(spot.group));
-        let is_starting_up = startup > Time::ZERO;
-        self.move_to(&mut job, is_starting_up.then_some(Line::Waiting));
-        let script = job.script().map(|id| &self.model.scripts[id]);
-        let outcome = self.odds[job.shape].outcome(job.key, script);
+    #[inline(never)]
+    fn begin_approval(&mut self, job: Job) -> Result<(), Halt> {
+        self.begin_run(job, None, Waited::default())
+    }
+
+    #[inline(always)]
+    fn begin_run(&mut self, job: Job, spot: Option<Spot>, mut waited: Waited) -> Result<(), Halt> {
+        let startup = spot.map_or(Time::ZERO, |spot| self.startups[spot.group]);
         let starts = self.now + startup;
-        let (ends, fails) = (starts + outcome.duration, outcome.fails);
-        let slot = self.running.insert(Run { job, spot, starts, ends, fails, is_starting_up });
+        let slot = self.running.insert(Run { job, spot, starts });
+        if startup > Time::ZERO {
+            self.running.runs[slot].job.move_to(Some(Line::Waiting), self.now, self.observer);
+            self.running.set_timer(slot, starts);
+        } else {
+            self.start(slot);
+        }
         if O::WANTS_CAUSES {
             waited.add(Cause::Startup, startup);
             self.ledger.keep(slot, waited);
         }
-        self.check_running()
+        within_limit(slot + 1)
     }
 
-    #[inline]
-    pub fn check_running(&self) -> Result<(), Halt> {
-        let is_within = self.running.len() + self.workflows.size() <= limits::RUNNING_JOBS;
-        is_within.then_some(()).ok_or(Halt::TooManyRunningJobs)
+    #[inline(always)]
+    fn start(&mut self, slot: usize) {
+        let job = &mut self.running.runs[slot].job;
+        job.move_to(None, self.now, self.observer);
+        let script = job.script().map(|id| &self.model.scripts[id]);
+        let outcome = self.odds[job.shape].outcome(job.key, script);
+        job.fails = outcome.fails;
+        self.running.set_timer(slot, self.now + outcome.duration);
     }
 
     /// A placed job's timer has come: it starts, or it ends.
-    #[inline]
+    #[inline(always)]
     pub fn attend(&mut self, slot: usize) {
-        match self.running.complete_startup(slot) {
-            Some(job) => move_to(self.observer, self.now, job, None),
-            None => self.end(slot, false),
+        match self.running.runs[slot].job.line {
+            Some(_) => self.complete_startup(slot),
+            None => self.end(slot, true),
         }
     }
 
-    #[inline]
-    pub fn end(&mut self, slot: usize, is_lost: bool) {
-        let mut run = self.running.remove(slot);
-        let status = Status::ended(run.fails || is_lost);
-        let has_started = !run.is_starting_up;
-        if !has_started {
-            self.move_to(&mut run.job, None);
-        }
+    #[inline(never)]
+    fn complete_startup(&mut self, slot: usize) {
+        self.start(slot);
+    }
+
+    /// The job's node is lost.
+    #[cold]
+    pub fn lose(&mut self, slot: usize) {
+        let job = &mut self.running.runs[slot].job;
+        let has_started = job.line.is_none();
+        job.move_to(None, self.now, self.observer);
+        job.fails = true;
+        self.end(slot, has_started);
+    }
+
+    #[inline(always)]
+    fn end(&mut self, slot: usize, has_started: bool) {
+        let Run { job, spot, starts } = &self.running.runs[slot];
+        let (shape, status) = (&self.catalog.shapes[job.shape], Status::ended(job.fails));
         self.observer.finished(&Record {
-            job: &run.job,
+            job,
             status,
-            started: has_started.then_some(run.starts),
+            started: has_started.then_some(*starts),
             finished: Some(self.now),
-            spot: run.spot.as_ref(),
+            spot: spot.as_ref(),
             waited: (O::WANTS_CAUSES && has_started).then(|| self.ledger.kept(slot)),
         });
-        self.release(run.job.shape, run.spot.as_ref());
-        self.retire(&run.job, status, true);
+        let (job, spot) = (*job, *spot);
+        self.retire(&job, shape, status, true);
+        self.release(shape, spot.as_ref());
+        self.running.vacate(slot);
     }
 
+    #[inline(never)]
     pub fn fail_unstarted(&mut self, mut job: Job) {
-        self.move_to(&mut job, None);
+        job.move_to(None, self.now, self.observer);
         self.observer.finished(&Record::unstarted(&job, Status::Failed, Some(self.now)));
-        self.retire(&job, Status::Failed, false);
+        self.retire(&job, &self.catalog.shapes[job.shape], Status::Failed, false);
     }
 
-    #[inline]
-    pub fn release(&mut self, shape: ShapeId, spot: Option<&Spot>) {
-        self.site.release(shape, spot);
+    #[inline(always)]
+    pub fn release(&mut self, shape: &Shape, spot: Option<&Spot>) {
+        self.site.hold::<-1>(shape, spot);
         self.note_holdings(shape, spot);
         if self.queue.is_empty() {
             return;
         }
-        for &lock in &self.catalog.shapes[shape].holds {
+        for &lock in &shape.holds {
             self.queue.wake(Opening::Lock(lock));
         }
         if let Some(spot) = spot {
@@ -196,14 +224,13 @@ impl<O: Observer> Engine<'_, O> {
     }
 
     /// Tells those who wait for a job that it is over.
-    #[inline]
-    pub fn retire(&mut self, job: &Job, status: Status, was_placed: bool) {
-        let shape = &self.catalog.shapes[job.shape];
+    #[inline(always)]
+    pub fn retire(&mut self, job: &Job, shape: &Shape, status: Status, was_placed: bool) {
         self.live_jobs -= 1;
         self.active[shape.template] -= u32::from(!shape.is_sliced);
         self.task_manager.is_woken |= self.task_manager.wakes_at_once;
         if shape.job_type.is_update() {
-            let had_dependents = self.update_ended(job, status);
+            let had_dependents = self.update_ended(job.id, shape.template, status);
             self.task_manager.is_woken |= had_dependents && was_placed;
         }
         if let Some(step) = job.parent {
@@ -212,10 +239,10 @@ impl<O: Observer> Engine<'_, O> {
     }
 
     /// A job has taken or given up what it holds.
-    #[inline]
-    fn note_holdings(&mut self, shape: ShapeId, spot: Option<&Spot>) {
+    #[inline(always)]
+    fn note_holdings(&mut self, shape: &Shape, spot: Option<&Spot>) {
         if O::WANTS_CAUSES && !self.queue.is_empty() {
-            self.ledger.touch(&self.site, &self.catalog.shapes[shape], spot);
+            self.ledger.touch(&self.site, shape, spot);
         }
         let Some(spot) = spot else { return };
         match spot.execution_node {
@@ -227,7 +254,7 @@ impl<O: Observer> Engine<'_, O> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tell_node_load(&mut self, node: NodeId) {
         self.observer.node_loaded(self.now, node, self.site.node_load(node));
     }
@@ -241,16 +268,6 @@ impl<O: Observer> Engine<'_, O> {
 }
 
 #[inline]
-fn move_to(observer: &mut impl Observer, now: Time, job: &mut Job, to: Option<Line>) {
-    if job.line == to {
-        return;
-    }
-    for line in [Line::Waiting, Line::TurnedAway] {
-        match (job.line >= Some(line), to >= Some(line)) {
-            (false, true) => observer.joined(now, job, line),
-            (true, false) => observer.left(now, job, line),
-            _ => {}
-        }
-    }
-    job.line = to;
+pub(super) fn within_limit(running: usize) -> Result<(), Halt> {
+    (running <= limits::RUNNING_JOBS).then_some(()).ok_or(Halt::TooManyRunningJobs)
 }

@@ -40,10 +40,10 @@ pub enum Halt {
          capacity",
         most = limits::LIVE_JOBS
     )]
-    TooManyLiveJobs(usize),
+    TooManyLiveJobs(u32),
     /// More than [`limits::RUNNING_JOBS`] ran at once.
     #[error(
-        "more than {} jobs and workflow nodes ran at once, which is the limit; shorten the \
+        "more than {} jobs or workflow nodes ran at once, which is the limit; shorten the \
          durations, lower the rates or cap the groups",
         limits::RUNNING_JOBS
     )]

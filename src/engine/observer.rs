@@ -30,7 +30,7 @@ macro_rules! events {
                 self.0.keeps_going() && self.1.keeps_going()
             }
 
-            $(#[inline] fn $event(&mut self, $($name: $type),*) {
+            $(#[inline(always)] fn $event(&mut self, $($name: $type),*) {
                 self.0.$event($($name),*);
                 self.1.$event($($name),*);
             })*
@@ -43,7 +43,7 @@ macro_rules! events {
                 O::keeps_going(self)
             }
 
-            $(#[inline] fn $event(&mut self, $($name: $type),*) {
+            $(#[inline(always)] fn $event(&mut self, $($name: $type),*) {
                 O::$event(self, $($name),*);
             })*
         }

@@ -1,7 +1,5 @@
 //! The task manager's pass: jobs new to it, merged in turn order with the sleepers that woke.
 
-use std::collections::VecDeque;
-
 use super::causes::Moment;
 use super::classes::ClassId;
 use super::event_loop::Engine;
@@ -15,10 +13,12 @@ pub(super) struct TaskManager {
     blocks: bool,
     start_limit: u32,
     /// Jobs that no pass has looked at yet. Most start without ever entering the queue.
-    new: VecDeque<Job>,
+    new: Vec<Job>,
+    /// How many of those a pass that was cut short has dealt with.
+    done: usize,
     is_in_turn_order: bool,
-    /// New jobs that this pass has refused. They join the queue when it ends.
-    refused: Vec<(Job, Refusal)>,
+    /// The positions of those that this pass has refused. They join the queue when it ends.
+    refused: Vec<(usize, Refusal)>,
     reserved: Vec<GroupId>,
 }
 
@@ -29,7 +29,8 @@ impl TaskManager {
             wakes_at_once: model.policy.wake == Wake::Immediate,
             blocks: model.policy.head_of_line == HeadOfLine::Block,
             start_limit: model.settings.start_task_limit,
-            new: VecDeque::new(),
+            new: vec![],
+            done: 0,
             is_in_turn_order: true,
             refused: vec![],
             reserved: vec![],
@@ -37,12 +38,12 @@ impl TaskManager {
     }
 
     /// Takes a job whose dependencies are done, or one of which has failed.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&mut self, job: Job) {
-        if self.new.back().is_some_and(|last| last.turn() > job.turn()) {
+        if self.new.last().is_some_and(|last| last.turn() > job.turn()) {
             self.is_in_turn_order = false;
         }
-        self.new.push_back(job);
+        self.new.push(job);
     }
 }
 
@@ -52,36 +53,45 @@ impl<O: Observer> Engine<'_, O> {
         !(self.task_manager.new.is_empty() && self.queue.is_asleep())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run_task_manager(&mut self) -> Result<(), Halt> {
         if !self.pass_has_work() {
             return Ok(());
         }
         self.prepare_pass();
         // A job whose dependency fails during this pass is left for the next.
-        let mut new_left = self.task_manager.new.len();
+        let mut new = self.task_manager.done..self.task_manager.new.len();
         let mut starts_left = self.task_manager.start_limit;
         while starts_left > 0 {
-            let next_new = self.task_manager.new.front().filter(|_| new_left > 0).map(Job::turn);
-            let started = if let Some(class) = self.next_sleeper(next_new) {
+            let next_new = (!new.is_empty()).then(|| &self.task_manager.new[new.start]);
+            let sleeper = if self.queue.is_asleep() {
+                None
+            } else {
+                self.next_sleeper(next_new.map(Job::turn))
+            };
+            let started = if let Some(class) = sleeper {
                 self.try_sleeper(class)?
-            } else if let Some(job) = self.task_manager.new.pop_front_if(|_| new_left > 0) {
-                new_left -= 1;
-                self.try_new(job)?
+            } else if let Some(position) = new.next() {
+                self.try_new(position)?
             } else {
                 break;
             };
             starts_left -= u32::from(started);
         }
         self.conclude_pass(starts_left);
+        self.task_manager.done = new.start;
+        if new.start == self.task_manager.new.len() {
+            self.task_manager.new.clear();
+            self.task_manager.done = 0;
+        }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn prepare_pass(&mut self) {
         let manager = &mut self.task_manager;
         if !manager.is_in_turn_order {
-            manager.new.make_contiguous().sort_by_key(Job::turn);
+            manager.new[manager.done..].sort_by_key(Job::turn);
             manager.is_in_turn_order = true;
         }
         if manager.blocks {
@@ -94,7 +104,7 @@ impl<O: Observer> Engine<'_, O> {
         self.update_ledger_at(Turn::START);
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_sleeper(&mut self, before: Option<Turn>) -> Option<ClassId> {
         let (site, classes, blocks) = (&self.site, &self.classes, self.task_manager.blocks);
         let allowance = |gate| match classes.group_of(gate) {
@@ -105,58 +115,65 @@ impl<O: Observer> Engine<'_, O> {
         self.queue.next_before(before.unwrap_or(Turn(u64::MAX)), classes, site, allowance)
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_sleeper(&mut self, class: ClassId) -> Result<bool, Halt> {
-        let shape = self.classes.classes[class].shape;
-        let spot = match self.site.decide(shape) {
+        let Some(&job) = self.queue.jobs_of(class).front() else { return Ok(false) };
+        let shape = &self.catalog.shapes[job.shape];
+        let spot = match self.site.decide_on(shape) {
             Ok(spot) => spot,
             Err(refusal) => {
                 self.queue.refuse(&self.classes, class, refusal);
-                if let Some(first) = self.queue.jobs_of(class).front() {
-                    self.reserve_groups(shape, first.turn(), refusal);
-                }
+                self.note_refusal(job.shape, job.turn(), refusal);
                 return Ok(false);
             }
         };
-        let Some(job) = self.queue.leave(&self.classes, class) else { return Ok(false) };
+        self.queue.leave(&self.classes, class);
         let mut waited = Waited::default();
         if O::WANTS_CAUSES {
             let (ledger, moment) = self.ledger_and_moment();
             waited = ledger.leave(&moment, class, job.turn());
         }
-        self.place(job, spot, waited)?;
+        self.occupy(shape, spot.as_ref());
+        self.begin(job, spot, waited)?;
         self.update_ledger_at(job.turn());
         Ok(true)
     }
 
-    #[inline]
-    fn try_new(&mut self, job: Job) -> Result<bool, Halt> {
-        if job.has_failed_dependency {
-            self.fail_unstarted(job);
+    #[inline(always)]
+    fn try_new(&mut self, position: usize) -> Result<bool, Halt> {
+        let job = &self.task_manager.new[position];
+        if job.fails {
+            self.fail_unstarted(*job);
             return Ok(false);
         }
-        let decision = self.site.decide(job.shape);
-        match decision {
-            Ok(spot) => {
-                // A job is new only at the instant of its creation or of its last update's end.
-                let mut waited = Waited::default();
-                waited.add(Cause::Dependency, self.now - job.created);
-                self.place(job, spot, waited)?;
-                self.update_ledger_at(job.turn());
-            }
+        let shape = &self.catalog.shapes[job.shape];
+        let spot = match self.site.decide_on(shape) {
+            Ok(spot) => spot,
             Err(refusal) => {
-                self.reserve_groups(job.shape, job.turn(), refusal);
-                self.task_manager.refused.push((job, refusal));
+                self.note_refusal(job.shape, job.turn(), refusal);
+                self.task_manager.refused.push((position, refusal));
+                return Ok(false);
             }
-        }
-        Ok(decision.is_ok())
+        };
+        self.occupy(shape, spot.as_ref());
+        let job = self.task_manager.new[position];
+        // A job is new only at the instant of its creation or of its last update's end.
+        let mut waited = Waited::default();
+        waited.add(Cause::Dependency, self.now - job.created);
+        self.begin(job, spot, waited)?;
+        self.update_ledger_at(job.turn());
+        Ok(true)
     }
 
-    #[inline]
-    fn reserve_groups(&mut self, id: ShapeId, turn: Turn, refusal: Refusal) {
-        if !self.task_manager.blocks || refusal != Refusal::Groups {
-            return;
+    #[inline(always)]
+    fn note_refusal(&mut self, shape: ShapeId, turn: Turn, refusal: Refusal) {
+        if self.task_manager.blocks && refusal == Refusal::Groups {
+            self.reserve_groups(shape, turn);
         }
+    }
+
+    #[inline(never)]
+    fn reserve_groups(&mut self, id: ShapeId, turn: Turn) {
         let shape = &self.catalog.shapes[id];
         if shape.job_type.runs_on_controller() {
             return;
@@ -173,7 +190,7 @@ impl<O: Observer> Engine<'_, O> {
         self.update_ledger_at(turn);
     }
 
-    #[inline]
+    #[inline(always)]
     fn conclude_pass(&mut self, starts_left: u32) {
         if starts_left == 0 {
             self.queue.forget_tickets();
@@ -185,11 +202,13 @@ impl<O: Observer> Engine<'_, O> {
             ledger.settle(moment.classes);
         }
         for position in 0..self.task_manager.refused.len() {
-            let (mut job, refusal) = self.task_manager.refused[position];
+            let (position, refusal) = self.task_manager.refused[position];
+            let job = &mut self.task_manager.new[position];
             let line = if refusal == Refusal::Groups { Line::TurnedAway } else { Line::Waiting };
-            self.move_to(&mut job, Some(line));
+            job.move_to(Some(line), self.now, self.observer);
             let position = self.queue.join(&self.classes, job, refusal);
             if O::WANTS_CAUSES {
+                let job = *job;
                 let (ledger, moment) = self.ledger_and_moment();
                 ledger.join(&moment, &job, position);
             }

@@ -11,7 +11,7 @@ use super::classes::{ClassId, Classes, GateId, PlacementId};
 use super::job::Turn;
 use super::{Job, Refusal, Site};
 use crate::model::{Catalog, IdVec, LockId, limits};
-use crate::tournament::{Rank, Tournament};
+use crate::tournament::{Rank, Tournament, rank_by_integer};
 
 /// A class, sorted by the turn of its first job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,9 +19,7 @@ struct Ticket(u64);
 
 const CLASS_BITS: u32 = limits::SHAPES.ilog2() + 1;
 
-impl Rank for Ticket {
-    const EMPTY: Self = Self(u64::MAX);
-}
+rank_by_integer!(Ticket);
 
 impl Ticket {
     const FIRST: Self = Self(0);
@@ -47,7 +45,7 @@ enum Bench {
 }
 
 /// Something whose sleepers may be able to start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Opening {
     Lock(LockId),
     Control,
@@ -74,8 +72,8 @@ pub(super) struct Queue {
     placements: IdVec<PlacementId, Sleepers>,
     /// The first ticket of each placement that uses the gate.
     gates: IdVec<GateId, Waker<Tournament<Ticket>>>,
-    /// With a ticket that is no later than the opening's first.
-    awake: BinaryHeap<Reverse<(Ticket, Opening)>>,
+    /// Each with a ticket that is no later than its first; the earliest last.
+    awake: Vec<(Ticket, Opening)>,
 }
 
 impl Queue {
@@ -88,7 +86,7 @@ impl Queue {
             control: Waker::default(),
             placements: classes.placements.iter().map(|_| Sleepers::new()).collect(),
             gates: classes.gates.iter().map(|each| gate(each.placements.len())).collect(),
-            awake: BinaryHeap::new(),
+            awake: vec![],
         }
     }
 
@@ -112,22 +110,30 @@ impl Queue {
     }
 
     /// Adds a refused job, and says where in its class it stands.
-    #[inline]
-    pub fn join(&mut self, classes: &Classes, job: Job, refusal: Refusal) -> usize {
+    #[inline(always)]
+    pub fn join(&mut self, classes: &Classes, job: &Job, refusal: Refusal) -> usize {
         let class = classes.of_shape[job.shape];
+        let jobs = &mut self.jobs[class].0;
+        match jobs.back() {
+            None => {
+                jobs.push_back(*job);
+                self.sleeping_classes += 1;
+                self.sleep(classes, Ticket::new(job.turn(), class), refusal);
+                0
+            }
+            Some(last) if last.turn() < job.turn() => {
+                jobs.push_back(*job);
+                jobs.len() - 1
+            }
+            Some(_) => self.join_late(classes, class, *job),
+        }
+    }
+
+    /// The job's dependencies held it up while later jobs joined.
+    #[inline(never)]
+    fn join_late(&mut self, classes: &Classes, class: ClassId, job: Job) -> usize {
         let ticket = Ticket::new(job.turn(), class);
         let (jobs, bench) = &mut self.jobs[class];
-        let Some(last) = jobs.back() else {
-            jobs.push_back(job);
-            self.sleeping_classes += 1;
-            self.sleep(classes, ticket, refusal);
-            return 0;
-        };
-        if last.turn() < job.turn() {
-            jobs.push_back(job);
-            return jobs.len() - 1;
-        }
-        // Its dependencies held it up while later jobs joined.
         let position = jobs.partition_point(|other| other.turn() < job.turn());
         jobs.insert(position, job);
         if position == 0 {
@@ -140,18 +146,17 @@ impl Queue {
         position
     }
 
-    /// Takes the first job of the class that [`Self::next_before`] named.
-    #[inline]
-    pub fn leave(&mut self, classes: &Classes, class: ClassId) -> Option<Job> {
+    /// Removes the first job of the class that [`Self::next_before`] named.
+    #[inline(always)]
+    pub fn leave(&mut self, classes: &Classes, class: ClassId) {
         let (jobs, bench) = &mut self.jobs[class];
-        let (job, bench) = (jobs.pop_front(), *bench);
+        let (_, bench) = (jobs.pop_front(), *bench);
         let next = jobs.front().map(|next| Ticket::new(next.turn(), class));
         self.sleeping_classes -= usize::from(next.is_none());
         self.rearrange(classes, bench, |sleepers| match (sleepers.peek_mut(), next) {
             (Some(mut first), Some(next)) => first.0 = next,
             (first, _) => _ = first.map(PeekMut::pop),
         });
-        job
     }
 
     /// Moves the class that [`Self::next_before`] named to the bench of what now refuses it.
@@ -177,7 +182,7 @@ impl Queue {
         self.rearrange(classes, bench, |sleepers| sleepers.push(Reverse(ticket)));
     }
 
-    #[inline]
+    #[inline(always)]
     fn rearrange(&mut self, classes: &Classes, bench: Bench, change: impl FnOnce(&mut Sleepers)) {
         let sleepers = match bench {
             Bench::Lock(lock) => &mut self.locks[lock].sleepers,
@@ -196,7 +201,7 @@ impl Queue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn state_of(&mut self, opening: Opening) -> (&mut bool, Ticket) {
         let bench = match opening {
             Opening::Lock(lock) => &mut self.locks[lock],
@@ -209,12 +214,12 @@ impl Queue {
         (&mut bench.is_awake, first_of(&bench.sleepers))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wake(&mut self, opening: Opening) {
         let (is_awake, first) = self.state_of(opening);
         if first != Ticket::EMPTY && !*is_awake {
             *is_awake = true;
-            self.awake.push(Reverse((Ticket::FIRST, opening)));
+            self.awake.push((Ticket::FIRST, opening));
         }
     }
 
@@ -224,13 +229,12 @@ impl Queue {
 
     /// After a pass that was cut short: jobs may join and locks may free before the next.
     pub fn forget_tickets(&mut self) {
-        let awake = self.awake.drain().map(|Reverse((_, opening))| (Ticket::FIRST, opening));
-        self.awake = awake.map(Reverse).collect();
+        self.awake.iter_mut().for_each(|(ticket, _)| *ticket = Ticket::FIRST);
     }
 
     /// The class of the earliest job before `turn` that is worth a look. `allowance` gives the
     /// largest impact that is at a gate.
-    #[inline]
+    #[inline(always)]
     pub fn next_before(
         &mut self,
         turn: Turn,
@@ -239,7 +243,9 @@ impl Queue {
         allowance: impl Fn(GateId) -> i64,
     ) -> Option<ClassId> {
         loop {
-            let Reverse((_, opening)) = *self.awake.peek().filter(|top| top.0.0.turn() < turn)?;
+            let (earliest, others) = self.awake.split_last()?;
+            let opening = (earliest.0.turn() < turn).then_some(earliest.1)?;
+            let (position, rival) = (others.len(), others.last().map_or(Ticket::EMPTY, |it| it.0));
             let first = match opening {
                 Opening::Lock(lock) if site.is_full(lock) => Ticket::EMPTY,
                 Opening::Control if site.control_allowance() < 0 => Ticket::EMPTY,
@@ -252,11 +258,13 @@ impl Queue {
             if first == Ticket::EMPTY {
                 self.awake.pop();
                 *self.state_of(opening).0 = false;
-                continue;
-            }
-            self.awake.peek_mut()?.0.0 = first;
-            if self.awake.peek()?.0.1 == opening {
+            } else if first <= rival {
+                self.awake[position].0 = first;
                 return (first.turn() < turn).then(|| first.class());
+            } else {
+                self.awake.pop();
+                let position = self.awake.partition_point(|other| other.0 > first);
+                self.awake.insert(position, (first, opening));
             }
         }
     }

@@ -1,80 +1,70 @@
 //! The jobs that have been placed, and when each next needs attention.
 
-use slab::Slab;
-
 use super::{Job, Spot};
 use crate::model::{NodeId, Time};
-use crate::tournament::{Rank, Tournament};
-use crate::workload::Due;
+use crate::tournament::{Due, Rank, Tournament};
 
+/// A job that is still in a line is starting up.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
     pub job: Job,
     /// An approval has none.
     pub spot: Option<Spot>,
     pub starts: Time,
-    pub ends: Time,
-    pub fails: bool,
-    pub is_starting_up: bool,
 }
 
 pub(super) struct Running {
-    runs: Slab<Run>,
+    /// By slot. A vacant slot keeps its last run.
+    pub runs: Vec<Run>,
+    vacant: Vec<u32>,
     timers: Tournament<Due>,
 }
 
 impl Running {
     pub fn new() -> Self {
-        Self { runs: Slab::new(), timers: Tournament::new(1) }
+        Self { runs: vec![], vacant: vec![], timers: Tournament::new(1) }
     }
 
+    /// The order of ends within one instant changes nothing, since no manager runs between them.
     #[inline]
-    pub fn len(&self) -> usize {
-        self.runs.len()
+    pub fn next(&self) -> Due {
+        self.timers.least()
     }
 
-    #[inline]
-    pub fn next_at(&self) -> Time {
-        self.timers.least().at()
-    }
-
-    /// The slot of the job whose timer is next; the lowest id on a tie.
-    #[inline]
-    pub fn next_slot(&self) -> usize {
-        self.timers.least().seat()
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, run: Run) -> usize {
-        let at = if run.is_starting_up { run.starts } else { run.ends };
-        let slot = self.runs.insert(run);
-        if slot == self.timers.seats() {
+        let Some(slot) = self.vacant.pop() else { return self.grow(run) };
+        self.runs[slot as usize] = run;
+        slot as usize
+    }
+
+    #[cold]
+    fn grow(&mut self, run: Run) -> usize {
+        if self.runs.len() == self.timers.seats() {
             self.timers.double();
         }
-        self.timers.set(slot, Due::new(at, run.job.id.0, slot));
-        slot
+        self.runs.push(run);
+        self.runs.len() - 1
     }
 
-    /// If the job's timer was for its start-up, sets it for its end.
-    #[inline]
-    pub fn complete_startup(&mut self, slot: usize) -> Option<&mut Job> {
-        let run = Some(&mut self.runs[slot]).filter(|run| run.is_starting_up)?;
-        run.is_starting_up = false;
-        self.timers.set(slot, Due::new(run.ends, run.job.id.0, slot));
-        Some(&mut run.job)
+    #[inline(always)]
+    pub fn set_timer(&mut self, slot: usize, at: Time) {
+        self.timers.set(slot, Due { at, seat: slot });
     }
 
-    #[inline]
-    pub fn remove(&mut self, slot: usize) -> Run {
+    #[inline(always)]
+    pub fn vacate(&mut self, slot: usize) {
         self.timers.set(slot, Due::EMPTY);
-        self.runs.remove(slot)
+        self.vacant.push(slot as u32);
     }
 
     /// The slots of the jobs that a node executes or controls, in id order.
     pub fn on_node(&self, node: NodeId) -> Vec<usize> {
         let uses_node = |spot: Spot| [spot.execution_node, spot.controller].contains(&Some(node));
-        let affected = self.runs.iter().filter(|(_, run)| run.spot.is_some_and(uses_node));
-        let mut slots: Vec<_> = affected.map(|(slot, _)| slot).collect();
+        let mut is_affected: Vec<_> =
+            self.runs.iter().map(|it| it.spot.is_some_and(uses_node)).collect();
+        self.vacant.iter().for_each(|&slot| is_affected[slot as usize] = false);
+        let mut slots: Vec<_> = (0..self.runs.len()).filter(|&slot| is_affected[slot]).collect();
         slots.sort_by_key(|&slot| self.runs[slot].job.id);
         slots
     }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::event_loop::Engine;
 use super::job::Step;
+use super::lifecycle::within_limit;
 use super::{Halt, Job, JobId, Observer, Record, Status, Waited};
 use crate::model::{Catalog, IdVec, Model, Shape, ShapeId, TemplateKind, Time, WorkflowNode};
 use crate::workload::Label;
@@ -98,17 +99,12 @@ impl Workflows {
         !self.woken.is_empty()
     }
 
-    /// The running workflows and their nodes.
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.running.len() + self.running_nodes
-    }
-
     pub fn running(&self) -> impl Iterator<Item = &Workflow> {
         self.running.iter().map(|(_, workflow)| workflow)
     }
 
     /// Works out which nodes are now ready or skipped. The manager launches them when it runs.
+    #[inline(never)]
     pub fn step_ended(&mut self, step: Step, status: Status) {
         let slot = step.workflow.get() as usize;
         let workflow = &mut self.running[slot];
@@ -148,8 +144,9 @@ impl Workflows {
 }
 
 impl<O: Observer> Engine<'_, O> {
+    #[inline(never)]
     pub fn begin_workflow(&mut self, mut job: Job, waited: Waited) -> Result<(), Halt> {
-        self.move_to(&mut job, None);
+        job.move_to(None, self.now, self.observer);
         let graph = &self.workflows.graphs[job.shape];
         let unreached =
             |node: &GraphNode| Progress { parents_left: node.parents, is_led_to: false };
@@ -165,10 +162,11 @@ impl<O: Observer> Engine<'_, O> {
             is_woken: true,
         });
         self.workflows.woken.push((job.id, slot));
-        self.check_running()
+        within_limit(self.workflows.running.len() + self.workflows.running_nodes)
     }
 
     /// A nested workflow that ends here wakes its parent, whose turn has passed, for the next run.
+    #[inline(never)]
     pub fn run_workflow_manager(&mut self) -> Result<(), Halt> {
         self.workflows.woken.sort_unstable();
         let batch = self.workflows.woken.len();
@@ -195,7 +193,7 @@ impl<O: Observer> Engine<'_, O> {
             let found = recorded.binary_search_by_key(&node, |&(position, _)| position);
             let own_script = found.ok().map(|found| recorded[found].1);
             let child = own_script.and_then(|script| self.catalog.scripts[script]);
-            self.create(
+            self.create_child(
                 child.unwrap_or(shape.children[node as usize]),
                 parent.key.child(self.workflows.graphs[parent.shape][node as usize].label),
                 own_script.or(parent.script().filter(|_| shape.is_sliced)),
@@ -211,7 +209,8 @@ impl<O: Observer> Engine<'_, O> {
         self.workflows.running_nodes -= workflow.nodes.len();
         let status = Status::ended(workflow.fails);
         self.observer.finished(&workflow.record(status, Some(self.now)));
-        self.release(workflow.job.shape, None);
-        self.retire(&workflow.job, status, true);
+        let shape = &self.catalog.shapes[workflow.job.shape];
+        self.release(shape, None);
+        self.retire(&workflow.job, shape, status, true);
     }
 }

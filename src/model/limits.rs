@@ -34,7 +34,7 @@ pub const JOBS: u32 = 1_000_000_000;
 pub const LIVE_JOBS: usize = 12_000_000;
 /// The same while wait causes are tracked, which takes more memory for each.
 pub const LIVE_JOBS_WITH_CAUSES: usize = 4_000_000;
-/// Jobs running at one time, together with the nodes of the running workflows.
+/// Jobs running at one time; also the running workflows together with their nodes.
 pub const RUNNING_JOBS: usize = 1_000_000;
 /// Replications of one scenario.
 pub const REPLICATIONS: usize = 10_000;

@@ -1,7 +1,5 @@
 //! A level that changes over time.
 
-use std::hint::select_unpredictable;
-
 use crate::model::Time;
 
 /// A level summed over time, in microseconds. Whole numbers add up alike in any order.
@@ -40,10 +38,10 @@ impl Gauge {
 
     #[inline]
     pub fn shift(&mut self, now: Time, by: i64) {
-        let has_lasted = now > self.since;
-        self.peak = self.peak.max(select_unpredictable(has_lasted, self.level, 0));
-        self.floor = self.floor.min(select_unpredictable(has_lasted, self.level, u64::MAX));
-        (self.area, self.since) = (self.area_until(now), now);
+        if now > self.since {
+            (self.area, self.since) = (self.area_until(now), now);
+            (self.peak, self.floor) = (self.peak.max(self.level), self.floor.min(self.level));
+        }
         self.level = self.level.wrapping_add_signed(by);
     }
 

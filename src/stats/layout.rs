@@ -1,8 +1,8 @@
 //! The rows of a result, and which jobs belong to each.
 
+use arrayvec::ArrayVec;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
 use crate::model::{
     Breakdown, Catalog, GroupId, IdVec, JobType, Model, OrganizationId, Shape, ShapeId, TemplateId,
@@ -83,7 +83,7 @@ pub(super) struct ShapePlan {
     /// Under [`Detail::Tables`] and above, the account of all jobs with the same rows.
     pub account: usize,
     /// The rows in whose queues its waiting jobs stand.
-    pub queues: SmallVec<[u32; 4]>,
+    pub queues: ArrayVec<u32, 4>,
 }
 
 /// The same for every replication of a model.
@@ -105,7 +105,7 @@ impl Layout {
     }
 
     pub fn new(model: &Model, catalog: &Catalog, detail: Detail) -> Self {
-        let tables_of = |shape: &Shape| -> SmallVec<[RowId; 3]> {
+        let tables_of = |shape: &Shape| -> ArrayVec<RowId, 3> {
             let is_launchable = model.templates[shape.template].is_launchable();
             let template = is_launchable.then_some(RowId::Template(shape.template));
             let organization = shape.organization.map(RowId::Organization);
@@ -128,7 +128,7 @@ impl Layout {
         let mut accounts = IndexSet::<_, FxBuildHasher>::default();
         let shapes = catalog.shapes.iter().map(|shape| {
             let (account, is_new) = accounts.insert_full(tables_of(shape));
-            let mut queues = SmallVec::new();
+            let mut queues = ArrayVec::new();
             queues.extend(shape.job_type.holds_capacity().then_some(Self::OVERALL as u32));
             for &id in &accounts[account] {
                 let position = ids.partition_point(|&other| other < id);

@@ -2,7 +2,6 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
 use super::gauge::{Area, Gauge};
 use super::window::{Mark, Period};
@@ -100,7 +99,7 @@ enum Measured {
 pub(super) struct Meters {
     meters: Vec<Meter>,
     /// Each node's last load, and the meters that it counts in.
-    nodes: IdVec<NodeId, (Load, SmallVec<[u32; 4]>)>,
+    nodes: IdVec<NodeId, (Load, Vec<u32>)>,
     of_group: IdVec<GroupId, usize>,
     of_node: Vec<usize>,
     of_execution: usize,
@@ -126,8 +125,7 @@ impl Meters {
         let of_node = listed.map(|id| meter(Measured::Nodes(vec![id]))).collect();
 
         let mut meters = vec![Meter::default(); sets.len()];
-        let mut nodes =
-            index_vec::index_vec![(Load::default(), SmallVec::new()); model.nodes.len()];
+        let mut nodes = index_vec::index_vec![(Load::default(), vec![]); model.nodes.len()];
         for (position, measured) in sets.iter().enumerate() {
             match measured {
                 Measured::Nodes(ids) => {
@@ -139,7 +137,7 @@ impl Meters {
         Self { meters, nodes, of_group, of_node, of_execution, of_control }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn load_node(&mut self, now: Time, node: NodeId, load: Load) {
         let (last, meters) = &mut self.nodes[node];
         let before = std::mem::replace(last, load);

@@ -80,7 +80,7 @@ impl<'m, const FULL: bool> Recorder<'m, FULL> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift_queues(&mut self, now: Time, job: &Job, line: Line, by: i64) {
         if line == Line::TurnedAway {
             for choice in &self.catalog.route(job.shape).choices {
@@ -154,17 +154,17 @@ impl<const FULL: bool> Observer for Recorder<'_, FULL> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn joined(&mut self, now: Time, job: &Job, line: Line) {
         self.shift_queues(now, job, line, 1);
     }
 
-    #[inline]
+    #[inline(always)]
     fn left(&mut self, now: Time, job: &Job, line: Line) {
         self.shift_queues(now, job, line, -1);
     }
 
-    #[inline]
+    #[inline(always)]
     fn finished(&mut self, record: &Record) {
         let (job, window) = (record.job, self.window);
         if let Some(account) = self.table_account(job.shape) {
@@ -180,7 +180,7 @@ impl<const FULL: bool> Observer for Recorder<'_, FULL> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn node_loaded(&mut self, now: Time, node: NodeId, load: Load) {
         self.meters.load_node(now, node, load);
     }

@@ -3,11 +3,11 @@
 use rand::Rng;
 use rand_distr::{Distribution, Exp1};
 
+use super::Firing;
 use super::key::{self, Key, Label, Random};
 use super::rhythm::RhythmClock;
-use super::{Due, Firing};
 use crate::model::{Catalog, Model, ShapeId, Time};
-use crate::tournament::{Rank, Tournament};
+use crate::tournament::{Due, Tournament};
 
 #[repr(align(64))]
 struct Stream<'m> {
@@ -54,20 +54,20 @@ impl<'m> Streams<'m> {
 
     #[inline]
     pub fn next_at(&self) -> Time {
-        self.next.least().at()
+        self.next.least().at
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Firing {
         let due = self.next.least();
-        let stream = &mut self.streams[due.seat()];
+        let stream = &mut self.streams[due.seat];
         let key = Key(stream.random.next_u64());
         let firing = Firing { count: stream.burst, ..Firing::single(stream.shape, key) };
-        self.draw_next(due.seat(), due.at());
+        self.draw_next(due.seat, due.at);
         firing
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_next(&mut self, seat: usize, now: Time) {
         let stream = &mut self.streams[seat];
         let gap: f64 = Exp1.sample(&mut stream.random);
@@ -76,6 +76,6 @@ impl<'m> Streams<'m> {
             None => now + Time::from_secs_f64(gap_secs),
             Some(clock) => clock.after(now, gap_secs),
         };
-        self.next.set(seat, if at < self.end { Due::new(at, 0, seat) } else { Due::EMPTY });
+        self.next.set(seat, Due { at: if at < self.end { at } else { Time::NEVER }, seat });
     }
 }

@@ -16,7 +16,6 @@ pub(crate) use key::Label;
 pub(crate) use outcome::Odds;
 
 use crate::model::{Catalog, IdVec, Model, ScriptId, ShapeId, TemplateId, Time};
-use crate::tournament::Rank;
 use arrivals::Streams;
 use rand::Rng;
 use schedules::Poller;
@@ -63,7 +62,7 @@ impl<'m> Workload<'m> {
     }
 
     /// The firing at [`Self::next_at`]: listed launches first, then arrivals, then schedules.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Firing {
         let firing = if self.listed.next_at == self.next_at {
             self.listed.take()
@@ -103,6 +102,7 @@ impl<'m> Listed<'m> {
         }
     }
 
+    #[inline(never)]
     fn take(&mut self) -> Firing {
         let launch = &self.model.launches[self.next];
         let chain = &mut self.keys[launch.request.template];
@@ -111,30 +111,5 @@ impl<'m> Listed<'m> {
         self.next += 1;
         self.next_at = self.model.launches.get(self.next).map_or(Time::NEVER, |next| next.at);
         Firing { script: launch.script, ..firing }
-    }
-}
-
-/// A time and a tie-break as one sort key, whose last 32 bits say whose it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Due(u128);
-
-impl Rank for Due {
-    const EMPTY: Self = Self(u128::MAX);
-}
-
-impl Due {
-    #[inline]
-    pub fn new(at: Time, tie_break: u32, seat: usize) -> Self {
-        Self(u128::from(at.micros()) << 64 | u128::from(tie_break) << 32 | seat as u128)
-    }
-
-    #[inline]
-    pub fn at(self) -> Time {
-        Time::from_micros((self.0 >> 64) as u64)
-    }
-
-    #[inline]
-    pub fn seat(self) -> usize {
-        self.0 as u32 as usize
     }
 }

@@ -26,6 +26,7 @@ impl<'m> RhythmClock<'m> {
     }
 
     /// When `weighted_secs` will have passed from `now` on; never, if not before the end.
+    #[inline(never)]
     pub fn after(&mut self, mut now: Time, mut weighted_secs: f64) -> Time {
         while now < self.end {
             let (local, left) = self.stretch_from(now);

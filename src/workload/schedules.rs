@@ -2,15 +2,36 @@
 
 use rand::Rng;
 
+use super::Firing;
 use super::key::{self, Key, Label, Random};
-use super::{Due, Firing};
 use crate::model::{Catalog, Firings, Model, Settings, ShapeId, Time};
-use crate::tournament::{Rank, Tournament};
+use crate::tournament::{Rank, Tournament, rank_by_integer};
+
+/// Sorts firings by their poll, then by how late that is for them, then by their schedule's seat.
+#[derive(Clone, Copy, Debug)]
+struct Poll(u128);
+
+rank_by_integer!(Poll);
+
+impl Poll {
+    fn new(at: Time, late: Time, seat: usize) -> Self {
+        Self(u128::from(at.micros()) << 64 | u128::from(late.micros()) << 32 | seat as u128)
+    }
+
+    #[inline]
+    fn at(self) -> Time {
+        Time::from_micros((self.0 >> 64) as u64)
+    }
+
+    fn seat(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
 
 pub(super) struct Poller<'m> {
     model: &'m Model,
     schedules: Vec<(ShapeId, Firings<'m>, Random)>,
-    next: Tournament<Due>,
+    next: Tournament<Poll>,
 }
 
 impl<'m> Poller<'m> {
@@ -31,6 +52,7 @@ impl<'m> Poller<'m> {
         self.next.least().at()
     }
 
+    #[inline(never)]
     pub fn take(&mut self) -> Firing {
         let due = self.next.least();
         self.find_next(due.seat(), Some(due.at()));
@@ -42,9 +64,9 @@ impl<'m> Poller<'m> {
     fn find_next(&mut self, seat: usize, last_poll: Option<Time>) {
         let firings = &mut self.schedules[seat].1;
         let mut times = firings.map(|date| Time::of(date, self.model.start));
-        let due = times.find(|&at| Some(at) > last_poll).map_or(Due::EMPTY, |at| {
+        let due = times.find(|&at| Some(at) > last_poll).map_or(Poll::EMPTY, |at| {
             let poll = at.next_tick(Settings::SCHEDULE_POLL, Time::ZERO);
-            Due::new(poll, (poll - at).micros() as u32, seat)
+            Poll::new(poll, poll - at, seat)
         });
         self.next.set(seat, due);
     }

@@ -1,7 +1,5 @@
 //! The task manager's rules for one job: where it goes, or what refuses it.
 
-use std::cmp::Reverse;
-
 use super::group::UNLIMITED;
 use super::node::Offer;
 use super::{Allowance, Site, Spot};
@@ -49,9 +47,12 @@ impl GroupRefusal {
 
 impl Site<'_> {
     /// Where a job would go now. A workflow starts without a spot.
-    #[inline]
     pub fn decide(&self, shape: ShapeId) -> Result<Option<Spot>, Refusal> {
-        let shape = &self.catalog.shapes[shape];
+        self.decide_on(&self.catalog.shapes[shape])
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn decide_on(&self, shape: &Shape) -> Result<Option<Spot>, Refusal> {
         match self.full_lock(shape) {
             Some(lock) => Err(Refusal::Lock(lock)),
             None => self.place(shape),
@@ -100,7 +101,7 @@ impl Site<'_> {
         shape.waits_for.iter().copied().find(|&lock| self.is_full(lock))
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, shape: &Shape) -> Result<Option<Spot>, Refusal> {
         if !shape.job_type.holds_capacity() {
             return Ok(None);
@@ -125,7 +126,7 @@ impl Site<'_> {
             let with_room = self.choose_node(group, shape.impact);
             let node = with_room.unwrap_or_else(|| self.groups[group].idle.least().node());
             (spot.execution_node, spot.overfills) = (Some(node), with_room.is_none());
-            if self.nodes[node].node_type == NodeType::Hybrid {
+            if controller.is_some() && self.nodes[node].node_type == NodeType::Hybrid {
                 spot.controller = Some(node);
             }
         }
@@ -144,32 +145,44 @@ impl Site<'_> {
         (refusal != GroupRefusal::default() && self.controllers.is_some()).then_some(refusal)
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose_group(&self, route: &Route, impact: u32) -> Option<Choice> {
-        let accepts = |choice: &&Choice| self.allowance(choice.group).overall >= impact.into();
-        let mut accepting = route.choices.iter().filter(accepts);
-        let first = accepting.next()?;
-        if !route.takes_freest {
-            return Some(*first);
-        }
-        let rivals = accepting.take_while(|choice| choice.level == first.level);
-        let room = |choice: &&Choice| Reverse(self.groups[choice.group].room());
-        [first].into_iter().chain(rivals).min_by_key(room).copied()
+        let mut later = route.choices.iter();
+        let first = *later.find(|choice| self.allowance(choice.group).overall >= impact.into())?;
+        Some(if route.takes_freest { self.freest(first, later.as_slice(), impact) } else { first })
     }
 
-    #[inline]
+    #[inline(never)]
+    fn freest(&self, first: Choice, later: &[Choice], impact: u32) -> Choice {
+        let rivals = later.iter().take_while(|choice| choice.level == first.level);
+        let (mut best, mut most) = (first, self.groups[first.group].room());
+        for &choice in rivals {
+            let group = &self.groups[choice.group];
+            if group.room() > most && group.allowance().overall >= impact.into() {
+                (best, most) = (choice, group.room());
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
     fn choose_node(&self, id: GroupId, impact: u32) -> Option<NodeId> {
         let freest = self.groups[id].free.least();
         if freest.capacity() < impact {
-            return None;
+            None
+        } else if self.node_choice == NodeChoice::RoundRobin {
+            self.next_in_turn(id, impact)
+        } else {
+            Some(freest.node())
         }
-        if self.model.policy.node_choice != NodeChoice::RoundRobin {
-            return Some(freest.node());
-        }
+    }
+
+    #[inline(never)]
+    fn next_in_turn(&self, id: GroupId, impact: u32) -> Option<NodeId> {
         let nodes = &self.model.groups[id].nodes;
         let last = self.groups[id].last_chosen;
         let (before, after) = nodes.split_at(nodes.partition_point(|&node| Some(node) <= last));
-        let has_room = |&node: &NodeId| self.nodes[node].spare(self.control_impact) >= impact;
+        let has_room = |&id: &NodeId| self.nodes[id].spare() >= impact;
         after.iter().chain(before).copied().find(has_room)
     }
 

@@ -1,7 +1,7 @@
 //! One group's running totals, and the largest job that they leave room for.
 
 use super::Load;
-use super::node::{Offer, Standing};
+use super::node::{Offer, Totals};
 use crate::model::{Group, NodeId};
 use crate::tournament::{Rank, Tournament};
 
@@ -21,7 +21,7 @@ pub(super) struct GroupState {
     pub held: i64,
     /// The remaining capacity of its execution and hybrid nodes.
     room: i64,
-    usable_nodes: i64,
+    pub usable_nodes: i64,
     pub free: Tournament<Offer>,
     pub idle: Tournament<Offer>,
     /// Under `head_of_line: block`, the impact of the job that it is kept for, or zero.
@@ -57,17 +57,10 @@ impl GroupState {
     }
 
     #[inline]
-    pub fn restate(&mut self, seat: usize, before: &Standing, after: &Standing) {
-        self.held += after.held - before.held;
-        self.jobs += after.jobs - before.jobs;
-        self.room += after.room - before.room;
-        self.usable_nodes += i64::from(after.is_usable) - i64::from(before.is_usable);
-        if after.as_free != before.as_free {
-            self.free.set(seat, after.as_free);
-        }
-        if after.as_idle != before.as_idle {
-            self.idle.set(seat, after.as_idle);
-        }
+    pub fn add(&mut self, more: Totals) {
+        self.held += more.held;
+        self.jobs += more.jobs;
+        self.room += more.room;
     }
 
     #[inline]

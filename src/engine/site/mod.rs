@@ -7,14 +7,12 @@ mod node;
 pub use decide::{GroupRefusal, Refusal};
 pub(super) use group::Allowance;
 
-use smallvec::SmallVec;
-
 use crate::model::{
     Catalog, Effect, GroupId, IdVec, Level, LockId, Model, NodeChoice, NodeId, Shape, ShapeId,
 };
 use crate::tournament::Tournament;
 use group::GroupState;
-use node::{NodeState, Offer, Standing};
+use node::{NodeState, Offer, Totals};
 
 /// Where a job runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +45,7 @@ pub struct Site<'m> {
     model: &'m Model,
     catalog: &'m Catalog,
     control_impact: u32,
-    counts_jobs_in_ties: bool,
+    node_choice: NodeChoice,
     nodes: IdVec<NodeId, NodeState>,
     groups: IdVec<GroupId, GroupState>,
     /// None where control is not modelled.
@@ -63,7 +61,9 @@ impl<'m> Site<'m> {
         for choice in catalog.routes.iter().flat_map(|route| &route.choices) {
             is_routed[choice.group.index()] = true;
         }
-        let mut nodes: IdVec<NodeId, _> = model.nodes.iter().map(NodeState::disabled).collect();
+        let control_impact = model.settings.control_task_impact;
+        let mut nodes: IdVec<NodeId, _> =
+            model.nodes.iter().map(|node| NodeState::disabled(node, control_impact)).collect();
         for (id, group) in model.groups.iter_enumerated().filter(|(id, _)| is_routed[id.index()]) {
             for (seat, &node) in group.nodes.iter().enumerate() {
                 nodes[node].seats.push((id, seat as u32));
@@ -77,8 +77,8 @@ impl<'m> Site<'m> {
         let mut site = Self {
             model,
             catalog,
-            control_impact: model.settings.control_task_impact,
-            counts_jobs_in_ties: model.policy.node_choice == NodeChoice::FewestJobs,
+            control_impact,
+            node_choice: model.policy.node_choice,
             nodes,
             groups: model.groups.iter().map(GroupState::new).collect(),
             controllers: model.has_control_nodes().then(|| Tournament::new(control_plane.len())),
@@ -93,70 +93,92 @@ impl<'m> Site<'m> {
     /// Applies a timed change. The jobs of a lost node are the caller's to release.
     pub fn apply(&mut self, effect: Effect) {
         match effect {
-            Effect::Enabled(id, enabled) => self.update(id, |node| node.enabled = enabled),
-            Effect::Lost(id) => self.update(id, |node| node.enabled = false),
-            Effect::Capacity(id, capacity) => self.update(id, |node| node.capacity = capacity),
+            Effect::Enabled(id, enabled) => self.reconfigure(id, |node| node.enabled = enabled),
+            Effect::Lost(id) => self.reconfigure(id, |node| node.enabled = false),
+            Effect::Capacity(id, capacity) => self.reconfigure(id, |node| node.capacity = capacity),
             Effect::MaxConcurrentJobs(id, cap) => self.groups[id].max_jobs = group::limit(cap),
             Effect::MaxForks(id, cap) => self.groups[id].max_forks = group::limit(cap),
         }
     }
 
-    /// A job takes its locks, and the spot that [`Self::decide`] gave it.
-    #[inline]
-    pub fn occupy(&mut self, shape: ShapeId, spot: Option<&Spot>) {
-        self.hold::<1>(&self.catalog.shapes[shape], spot);
-        if let Some(&Spot { group, execution_node: Some(node), .. }) = spot
-            && !self.catalog.shapes[shape].job_type.runs_on_controller()
-        {
-            self.groups[group].last_chosen = Some(node);
+    fn reconfigure(&mut self, id: NodeId, change: impl FnOnce(&mut NodeState)) {
+        let was_usable = self.nodes[id].is_usable();
+        self.update(id, true, |node| {
+            change(node);
+            node.work_out_capacities();
+        });
+        let more_usable = i64::from(self.nodes[id].is_usable()) - i64::from(was_usable);
+        for &(group, _) in &self.nodes[id].seats {
+            self.groups[group].usable_nodes += more_usable;
         }
     }
 
+    /// A job takes its locks, and the spot that [`Self::decide`] gave it.
+    pub fn occupy(&mut self, shape: ShapeId, spot: Option<&Spot>) {
+        self.hold::<1>(&self.catalog.shapes[shape], spot);
+    }
+
     /// A job gives up all that it held.
-    #[inline]
     pub fn release(&mut self, shape: ShapeId, spot: Option<&Spot>) {
         self.hold::<-1>(&self.catalog.shapes[shape], spot);
     }
 
-    #[inline]
-    fn hold<const JOBS: i64>(&mut self, shape: &Shape, spot: Option<&Spot>) {
+    /// Counts one job more, or one less.
+    #[inline(always)]
+    pub(super) fn hold<const JOBS: i64>(&mut self, shape: &Shape, spot: Option<&Spot>) {
         for &lock in &shape.holds {
             self.places_left[lock] -= JOBS;
         }
         let Some(spot) = spot else { return };
         let impact = JOBS * i64::from(shape.impact);
         match spot.execution_node {
-            Some(id) if self.nodes[id].node_type.executes() => self.update(id, |node| {
-                node.held += impact;
-                node.jobs += JOBS;
-            }),
+            Some(id) if self.nodes[id].node_type.executes() => {
+                let is_first_or_last = self.nodes[id].jobs == i64::from(JOBS < 0);
+                self.update(id, is_first_or_last, |node| {
+                    node.held += impact;
+                    node.jobs += JOBS;
+                });
+                let takes_turns = JOBS > 0 && self.node_choice == NodeChoice::RoundRobin;
+                if takes_turns && !shape.job_type.runs_on_controller() {
+                    self.groups[spot.group].last_chosen = Some(id);
+                }
+            }
             None if self.groups[spot.group].is_container => {
-                self.groups[spot.group].held += impact;
-                self.groups[spot.group].jobs += JOBS;
+                self.groups[spot.group].add(Totals { held: impact, jobs: JOBS, room: 0 });
             }
             _ => {}
         }
         if let Some(id) = spot.controller {
             let control_impact = JOBS * i64::from(self.control_impact);
-            self.update(id, |node| node.held += control_impact);
+            self.update(id, false, |node| node.held += control_impact);
         }
     }
 
-    /// Changes a node, and with it the totals of its groups.
-    #[inline]
-    fn update(&mut self, id: NodeId, change: impl FnOnce(&mut NodeState)) {
+    /// Changes a node, and with it the totals and the offers of its groups.
+    #[inline(always)]
+    fn update(&mut self, id: NodeId, may_change_idle: bool, change: impl FnOnce(&mut NodeState)) {
         let node = &mut self.nodes[id];
-        let standing = |node: &NodeState| {
-            Standing::of(id, node, self.control_impact, self.counts_jobs_in_ties)
-        };
-        let before = standing(node);
+        let before = node.totals();
         change(node);
-        let after = standing(node);
+        let node = &*node;
+        let more = node.totals() - before;
+        let offer = node.offer_to_execute(id, self.node_choice == NodeChoice::FewestJobs);
+        let executes = node.node_type.executes();
         for &(group, seat) in &node.seats {
-            self.groups[group].restate(seat as usize, &before, &after);
+            let group = &mut self.groups[group];
+            group.add(more);
+            if executes {
+                group.free.set(seat as usize, offer);
+            }
+        }
+        if may_change_idle {
+            let offer = node.offer_to_overfill(id);
+            for &(group, seat) in &node.seats {
+                self.groups[group].idle.set(seat as usize, offer);
+            }
         }
         if let (Some(seat), Some(controllers)) = (node.controller_seat, &mut self.controllers) {
-            controllers.set(seat as usize, node.control_offer(id));
+            controllers.set(seat as usize, node.offer_to_control(id));
         }
     }
 
@@ -179,16 +201,19 @@ impl<'m> Site<'m> {
     }
 
     /// The groups in which a job on this spot takes up room, possibly with repeats.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_group_of(&self, spot: &Spot, mut visit: impl FnMut(GroupId)) {
         if spot.execution_node.is_none() {
             visit(spot.group);
         }
-        for node in [spot.execution_node, spot.controller].into_iter().flatten() {
-            self.nodes[node].seats.iter().for_each(|&(group, _)| visit(group));
-        }
+        let mut visit_groups_of = |node: Option<NodeId>| {
+            let seats = node.map_or(&[][..], |node| &self.nodes[node].seats);
+            seats.iter().for_each(|&(group, _)| visit(group));
+        };
+        visit_groups_of(spot.execution_node);
+        visit_groups_of(spot.controller);
     }
 }
 
 /// A node's groups, and its position in each.
-type Seats = SmallVec<[(GroupId, u32); 3]>;
+type Seats = Vec<(GroupId, u32)>;

@@ -1,8 +1,10 @@
 //! One node's state, and what it means to its groups.
 
+use std::ops::Sub;
+
 use super::{Load, Seats};
 use crate::model::{Node, NodeId, NodeType, limits};
-use crate::tournament::Rank;
+use crate::tournament::{Rank, rank_by_integer};
 
 #[derive(Clone, Debug)]
 pub(super) struct NodeState {
@@ -12,51 +14,106 @@ pub(super) struct NodeState {
     pub held: i64,
     /// The jobs that it executes.
     pub jobs: i64,
+    /// Its capacity while it is enabled, unless it is a hop.
+    available: u32,
+    /// The same, if it executes jobs.
+    usable: u32,
+    /// What a job that it executes holds beyond its impact: a hybrid controls that job too.
+    overhead: u32,
     /// Only in the groups that some job may use.
     pub seats: Seats,
     pub controller_seat: Option<u32>,
 }
 
 impl NodeState {
-    pub fn disabled(node: &Node) -> Self {
+    pub fn disabled(node: &Node, control_impact: u32) -> Self {
         Self {
             node_type: node.node_type,
             enabled: false,
             capacity: node.capacity,
             held: 0,
             jobs: 0,
+            available: 0,
+            usable: 0,
+            overhead: if node.node_type.controls() { control_impact } else { 0 },
             seats: Seats::new(),
             controller_seat: None,
         }
     }
 
-    #[inline]
-    fn remaining(&self) -> i64 {
-        (i64::from(self.capacity) - self.held).max(0)
+    /// Follows a change of `enabled` or `capacity`.
+    pub fn work_out_capacities(&mut self) {
+        let counts = self.enabled && self.node_type != NodeType::Hop;
+        self.available = if counts { self.capacity } else { 0 };
+        self.usable = if self.node_type.executes() { self.available } else { 0 };
     }
 
-    /// The largest impact that it has room to execute. A hybrid also controls what it executes.
+    /// Whether it could execute a job if nothing were running.
     #[inline]
-    pub fn spare(&self, control_impact: u32) -> u32 {
-        match self.node_type {
-            NodeType::Execution if self.enabled => self.remaining() as u32,
-            NodeType::Hybrid if self.enabled => {
-                (self.remaining() as u32).saturating_sub(control_impact)
-            }
-            _ => 0,
+    pub fn is_usable(&self) -> bool {
+        self.usable > 0
+    }
+
+    #[inline]
+    fn left_of(&self, capacity: u32) -> u32 {
+        (i64::from(capacity) - self.held).max(0) as u32
+    }
+
+    /// The largest impact that it has room to execute.
+    #[inline]
+    pub fn spare(&self) -> u32 {
+        self.left_of(self.usable).saturating_sub(self.overhead)
+    }
+
+    #[inline]
+    pub fn totals(&self) -> Totals {
+        let room = self.left_of(self.usable).into();
+        if self.enabled {
+            Totals { held: self.held, jobs: self.jobs, room }
+        } else {
+            Totals::default()
         }
     }
 
     #[inline]
-    pub fn control_offer(&self, id: NodeId) -> Offer {
-        if self.enabled { Offer::new(self.remaining() as u32, 0, id) } else { Offer::EMPTY }
+    pub fn offer_to_execute(&self, id: NodeId, counts_jobs: bool) -> Offer {
+        Offer::new(self.spare(), if counts_jobs { self.jobs as u64 } else { 0 }, id)
+    }
+
+    #[inline]
+    pub fn offer_to_overfill(&self, id: NodeId) -> Offer {
+        let is_idle = self.is_usable() && self.jobs == 0;
+        if is_idle { Offer::new(self.usable, 0, id) } else { Offer::EMPTY }
+    }
+
+    #[inline]
+    pub fn offer_to_control(&self, id: NodeId) -> Offer {
+        if self.enabled { Offer::new(self.left_of(self.available), 0, id) } else { Offer::EMPTY }
     }
 
     #[inline]
     pub fn load(&self) -> Load {
-        let counts = self.enabled && self.node_type != NodeType::Hop;
-        let available = if counts { self.capacity.into() } else { 0 };
+        let available = self.available.into();
         Load { used: (self.held as u64).min(available), available }
+    }
+}
+
+/// What nodes or pods add to a group.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Totals {
+    pub held: i64,
+    pub jobs: i64,
+    /// The remaining capacity of execution and hybrid nodes.
+    pub room: i64,
+}
+
+impl Sub for Totals {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        let (held, jobs) = (self.held - other.held, self.jobs - other.jobs);
+        Self { held, jobs, room: self.room - other.room }
     }
 }
 
@@ -67,9 +124,7 @@ pub(super) struct Offer(u64);
 const NODE_BITS: u32 = limits::NODES.ilog2() + 1;
 const SIZE_BITS: u32 = limits::CAPACITY.ilog2() + 1;
 
-impl Rank for Offer {
-    const EMPTY: Self = Self(u64::MAX);
-}
+rank_by_integer!(Offer);
 
 impl Offer {
     #[inline]
@@ -87,34 +142,5 @@ impl Offer {
     #[inline]
     pub fn node(self) -> NodeId {
         NodeId::from_raw(self.0 as u32 & ((1 << NODE_BITS) - 1))
-    }
-}
-
-/// What a node adds to each of its groups.
-pub(super) struct Standing {
-    pub held: i64,
-    pub jobs: i64,
-    pub room: i64,
-    /// Whether it could execute a job if nothing were running.
-    pub is_usable: bool,
-    pub as_free: Offer,
-    pub as_idle: Offer,
-}
-
-impl Standing {
-    #[inline]
-    pub fn of(id: NodeId, node: &NodeState, control_impact: u32, counts_jobs: bool) -> Self {
-        let (held, jobs) = if node.enabled { (node.held, node.jobs) } else { (0, 0) };
-        let is_usable = node.enabled && node.node_type.executes() && node.capacity > 0;
-        let (mut room, mut as_free, mut as_idle) = (0, Offer::EMPTY, Offer::EMPTY);
-        if is_usable {
-            room = node.remaining();
-            let tie_break = if counts_jobs { jobs as u64 } else { 0 };
-            as_free = Offer::new(node.spare(control_impact), tie_break, id);
-            if jobs == 0 {
-                as_idle = Offer::new(node.capacity, 0, id);
-            }
-        }
-        Self { held, jobs, room, is_usable, as_free, as_idle }
     }
 }

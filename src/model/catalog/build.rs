@@ -102,7 +102,8 @@ impl<'m> Builder<'m> {
             priority: priority.unwrap_or(0),
             allow_simultaneous: false,
             dependencies: Default::default(),
-            children: vec![],
+            has_dependencies: false,
+            children: Default::default(),
             is_sliced: false,
             waits_for: Default::default(),
             holds: Default::default(),
@@ -131,9 +132,9 @@ impl<'m> Builder<'m> {
             TemplateKind::Workflow(workflow) => {
                 shape.job_type = JobType::WorkflowJob;
                 shape.allow_simultaneous = workflow.allow_simultaneous;
-                for node in &workflow.nodes {
-                    shape.children.push(self.shape_of(&node.request, priority)?);
-                }
+                let nodes =
+                    workflow.nodes.iter().map(|node| self.shape_of(&node.request, priority));
+                shape.children = nodes.collect::<Built<_>>()?;
             }
             TemplateKind::Approval => {}
         }
@@ -164,14 +165,16 @@ impl<'m> Builder<'m> {
         }
         (parent.job_type, parent.is_sliced) = (JobType::WorkflowJob, true);
         job.allow_simultaneous = true;
+        let mut children = vec![];
         for slice in 1..=slices {
             let share = |hosts: u32| (hosts + slices - slice) / slices;
             let (all, matched) = (share(hosts.all), share(hosts.matched));
             self.set_width(&mut job, Hosts { all, matched, ..hosts });
-            let alike = parent.children.last().filter(|&&last| self.shapes[last] == job);
+            let alike = children.last().filter(|&&last| self.shapes[last] == job);
             let child = alike.copied().map_or_else(|| self.add(job.clone()), Ok)?;
-            parent.children.push(child);
+            children.push(child);
         }
+        parent.children = children.into();
         Ok(parent)
     }
 
@@ -219,11 +222,12 @@ impl<'m> Builder<'m> {
         used: impl IntoIterator<Item = TemplateId>,
         priority: Option<i16>,
     ) -> Built<()> {
-        for id in used {
-            if self.model.templates[id].updates().is_some_and(|updates| updates.on_launch) {
-                shape.dependencies.push(self.shape_of(&id.into(), priority)?);
-            }
-        }
+        let templates = &self.model.templates;
+        let on_launch = |&id: &TemplateId| templates[id].updates().is_some_and(|it| it.on_launch);
+        let updates =
+            used.into_iter().filter(on_launch).map(|id| self.shape_of(&id.into(), priority));
+        shape.dependencies = updates.collect::<Built<_>>()?;
+        shape.has_dependencies = !shape.dependencies.is_empty();
         Ok(())
     }
 

@@ -99,13 +99,10 @@ pub(super) fn assign(model: &Model, shapes: &mut IdVec<ShapeId, Shape>) -> IdVec
     let held: FxHashSet<Lock> = needs.iter().flat_map(|each| &each.holds).copied().collect();
     let awaited = needs.iter().flat_map(|each| &each.waits_for).copied();
     let locks: IndexSet<Lock, FxBuildHasher> = awaited.filter(|lock| held.contains(lock)).collect();
-    let ids = |listed: &[Lock]| {
-        let kept = listed.iter().filter_map(|lock| locks.get_index_of(lock));
-        kept.map(LockId::new).collect()
-    };
+    let id = |lock: &Lock| locks.get_index_of(lock).map(LockId::new);
     for (shape, needs) in shapes.iter_mut().zip(&needs) {
-        shape.waits_for = ids(&needs.waits_for);
-        shape.holds = ids(&needs.holds);
+        shape.waits_for = needs.waits_for.iter().filter_map(id).collect();
+        shape.holds = needs.holds.iter().filter_map(id).collect();
     }
     locks.into_iter().collect()
 }

@@ -1,7 +1,7 @@
 //! What all jobs of one kind have in common.
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use crate::model::{InventoryId, LockId, OrganizationId, RouteId, ShapeId, TemplateId};
 
@@ -71,35 +71,40 @@ pub struct Width {
     pub batches: u32,
 }
 
-/// What all jobs of one kind have in common.
+/// What all jobs of one kind have in common. What the engine reads for every job comes first, in
+/// one cache line.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
 pub struct Shape {
     /// Their type.
     pub job_type: JobType,
+    /// Whether the children are slices.
+    pub is_sliced: bool,
+    /// Always zero under `queue_order: created`.
+    pub priority: i16,
     /// What was launched.
     pub template: TemplateId,
+    /// The capacity that each holds.
+    pub impact: u32,
+    /// The groups that they may use; none for workflows and approvals.
+    pub route: RouteId,
+    /// They wait while any of these is full; the first that is counts as the cause. At most a
+    /// project's, an inventory's, their template's, and two limits.
+    pub waits_for: ArrayVec<LockId, 5>,
+    /// They hold these from being placed until they end.
+    pub holds: ArrayVec<LockId, 4>,
+    /// Whether `dependencies` has any.
+    pub has_dependencies: bool,
+    /// Whether they may run beside other jobs of their template.
+    pub allow_simultaneous: bool,
+    /// The updates that they depend on, in the order in which those are created.
+    pub dependencies: Box<[ShapeId]>,
+    /// The shape of each node or slice of a workflow job.
+    pub children: Box<[ShapeId]>,
     /// Whose jobs they are.
     pub organization: Option<OrganizationId>,
     /// The inventory that they run against or update.
     pub inventory: Option<InventoryId>,
     /// All zero unless they are playbooks or commands.
     pub width: Width,
-    /// The capacity that each holds.
-    pub impact: u32,
-    /// The groups that they may use; none for workflows and approvals.
-    pub route: RouteId,
-    /// Always zero under `queue_order: created`.
-    pub priority: i16,
-    /// Whether they may run beside other jobs of their template.
-    pub allow_simultaneous: bool,
-    /// The updates that they depend on, in the order in which those are created.
-    pub dependencies: SmallVec<[ShapeId; 4]>,
-    /// The shape of each node or slice of a workflow job.
-    pub children: Vec<ShapeId>,
-    /// Whether the children are slices.
-    pub is_sliced: bool,
-    /// They wait while any of these is full; the first that is counts as the cause.
-    pub waits_for: SmallVec<[LockId; 4]>,
-    /// They hold these from being placed until they end.
-    pub holds: SmallVec<[LockId; 4]>,
 }
