@@ -140,6 +140,11 @@ impl Judgement {
         }
         Self::of(self.goal, self.rows)
     }
+
+    /// The same without the rows that do not decide it, for a study that keeps thousands.
+    pub(super) fn worst_alone(self) -> Self {
+        Self { rows: self.rows[..1].into(), ..self }
+    }
 }
 
 /// A measure is about jobs that a scenario does not have.
@@ -229,7 +234,7 @@ pub(super) fn weigh(goal: &Goal, row: &Row, to_meet: f64, to_miss: f64) -> Evide
     Evidence { name: row.name.into(), estimate, interval, verdict, caveat }
 }
 
-fn is_ceiling(relation: Relation) -> bool {
+pub(super) fn is_ceiling(relation: Relation) -> bool {
     matches!(relation, Relation::Below | Relation::AtMost | Relation::Equal)
 }
 

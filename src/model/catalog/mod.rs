@@ -7,7 +7,7 @@ mod shape;
 pub use lock::*;
 pub use shape::*;
 
-use super::{IdVec, LockId, Model, Request, Route, RouteId, ScriptId, ShapeId, limits};
+use super::{GroupId, IdVec, LockId, Model, Request, Route, RouteId, ScriptId, ShapeId, limits};
 use build::Builder;
 
 /// The kinds of job that a model can give rise to.
@@ -67,5 +67,16 @@ impl Catalog {
     /// The groups that jobs of this shape may use.
     pub fn route(&self, shape: ShapeId) -> &Route {
         &self.routes[self.shapes[shape].route]
+    }
+
+    /// For each group, the largest impact of a job that it may be asked to execute.
+    pub fn widest_impacts(&self, model: &Model) -> IdVec<GroupId, u32> {
+        let mut widest: IdVec<_, u32> = model.groups.iter().map(|_| 0).collect();
+        for shape in self.shapes.iter().filter(|shape| !shape.job_type.runs_on_controller()) {
+            for choice in &self.routes[shape.route].choices {
+                widest[choice.group] = widest[choice.group].max(shape.impact);
+            }
+        }
+        widest
     }
 }
