@@ -9,9 +9,13 @@ mod console;
 mod error;
 mod expect;
 mod explain;
+mod headroom;
 mod init;
+mod plan;
 mod run;
 mod schema;
+mod sizing;
+mod sweep;
 mod watch;
 
 use std::process::ExitCode;
@@ -45,6 +49,9 @@ enum Command {
     Init(init::Init),
     Schema(schema::Schema),
     Completions(completions::Completions),
+    Plan(plan::Plan),
+    Headroom(headroom::Headroom),
+    Sweep(sweep::Sweep),
 }
 
 impl Command {
@@ -57,6 +64,9 @@ impl Command {
             Self::Init(command) => command.execute(),
             Self::Schema(command) => command.execute(),
             Self::Completions(command) => command.execute(),
+            Self::Plan(command) => command.execute(),
+            Self::Headroom(command) => command.execute(),
+            Self::Sweep(command) => command.execute(),
         }
     }
 }

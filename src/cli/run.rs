@@ -14,7 +14,7 @@ use crate::report::output::{Inputs, OutputFile};
 use crate::report::run::{FirstReplication, RunReport};
 use crate::report::{JobLog, Provenance};
 use crate::stats::{Detail, Sample};
-use crate::study::Simulation;
+use crate::study::{Simulation, SimulationError, warmup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,14 +65,17 @@ impl Run {
             wants_folder.then(|| self.out.claim(&scenario.model.name, RunReport::FILES, &inputs));
         let folder = folder.transpose()?;
 
-        let simulation = Simulation::new(scenario.model)?;
+        let mut simulation = Simulation::new(scenario.model)?;
         check::warn(&simulation)?;
+        let warmup = watched(None, |progress| warmup::settle(&mut [&mut simulation], progress));
+        let warmup = warmup.map_err(SimulationError::from)?;
         let least = self.expect.detail(&simulation)?;
         let detail = if self.brief { least } else { Detail::Full };
         let mut first = FirstReplication::new(&simulation, detail, log_file.as_ref());
         let sample = self.simulate(&simulation, detail, &mut first)?;
         let findings = Findings::of(source.as_ref(), &simulation, &sample);
         let mut report = RunReport::new(&simulation, &sample, provenance, first.timeline, findings);
+        report.warmup = warmup;
         report.expectations = self.expect.judge(&simulation, &sample)?;
 
         if let Some(folder) = &folder {

@@ -12,6 +12,7 @@ pub mod json;
 pub mod output;
 pub mod page;
 pub mod run;
+pub mod sizing;
 pub mod table;
 pub mod terminal;
 

@@ -11,7 +11,7 @@ pub use axis::Axis;
 pub use bars::{Bar, Stack, bars, columns, stacked_bars};
 pub use grids::{Span, heat_map, timeline};
 pub use palette::COLOURS;
-pub use points::{Series, lines, scatter};
+pub use points::{Series, lines, scatter, scatter_with_limit};
 
 /// A finished chart.
 #[derive(Clone, Debug)]

@@ -66,9 +66,24 @@ pub fn lines(title: &str, x: Axis, y: Axis, series: &[Series]) -> Chart {
 /// A dot for each point. `has_diagonal` adds the line on which x and y are equal.
 pub fn scatter(title: &str, x: Axis, y: Axis, series: &[Series], has_diagonal: bool) -> Chart {
     let ends = [x.range.start.max(y.range.start), x.range.end.min(y.range.end)];
-    frame(title, x, y, series, 340).draw(|plot| {
-        let diagonal = PathElement::new(ends.map(|end| (end, end)), palette::FAINT_INK);
-        plot.draw_series(has_diagonal.then_some(diagonal))?;
+    dots(frame(title, x, y, series, 340), series, has_diagonal.then(|| ends.map(|end| (end, end))))
+}
+
+/// A dot for each point, and a level line at `limit`. A point past an axis is drawn at its end.
+pub fn scatter_with_limit(
+    title: &str,
+    x: Axis,
+    y: Axis,
+    series: &[Series],
+    limit: Option<f64>,
+) -> Chart {
+    let line = limit.map(|limit| [(x.range.start, limit), (x.range.end, limit)]);
+    dots(frame(title, x, y, series, 340), series, line)
+}
+
+fn dots(frame: Frame, series: &[Series], line: Option<[(f64, f64); 2]>) -> Chart {
+    frame.draw(|plot| {
+        plot.draw_series(line.map(|ends| PathElement::new(ends, palette::FAINT_INK)))?;
         for (position, each) in series.iter().enumerate() {
             let fill = palette::series(position).mix(0.7).filled();
             plot.draw_series(each.points.iter().map(|&at| Circle::new(at, 4, fill)))?;

@@ -18,6 +18,7 @@ use super::{Expectations, Figures, Provenance};
 use crate::model::{Breakdown, Figure, Level, Model, Node};
 use crate::stats::{Detail, Landing, Picture, RowId, Sample, Utilization};
 use crate::study::Simulation;
+use crate::study::warmup::Warmup;
 
 /// All that the formats read. Each figure is worked out once.
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub struct RunReport<'s> {
     pub provenance: Provenance,
     /// Its goals, once they have been judged.
     pub expectations: Expectations,
+    /// What `warmup: auto` came to.
+    pub warmup: Option<Warmup>,
     /// As [`Sample::rows`].
     rows: Vec<Figures>,
     /// As [`Picture::landings`].
@@ -68,6 +71,7 @@ impl<'s> RunReport<'s> {
             sample,
             provenance,
             expectations: Expectations::default(),
+            warmup: None,
             rows,
             landings,
             timeline,

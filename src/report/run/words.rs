@@ -91,6 +91,7 @@ impl RunReport<'_> {
         let thin: Vec<_> = overall.kinds().filter(is_thin).map(Figure::name).collect();
         let has_jobs = overall.or_zero(Figure::Created) > 0.0;
         let doubts = [
+            self.warmup.map(|warmup| warmup.to_string()),
             (!has_jobs).then(|| "No job was created; add `launches`, `arrivals` or `schedules`.".into()),
             (has_jobs && overall.measured_jobs == 0).then(|| {
                 "There are no waits: no job that was created between `warmup` and `duration` started.".into()

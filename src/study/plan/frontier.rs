@@ -3,6 +3,8 @@
 //! A slice holds the plans that agree on every unordered axis. Within it, what the misses leave
 //! open lies above a few corners, as in the polyblock method of monotonic optimization.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::lattice::{diagonal, is_under, scattered, with};
@@ -130,9 +132,10 @@ impl Search<'_> {
 
     /// On each rising line of plans, the first that does not miss. The last is taken not to.
     fn bisect(&mut self, lines: &[Vec<Point>], depth: Depth) -> Result<Vec<usize>, StudyError> {
-        let mut open: Vec<_> = lines.iter().map(|line| 0..line.len().saturating_sub(1)).collect();
+        let mut open: Vec<Range<usize>> =
+            lines.iter().map(|line| 0..line.len().saturating_sub(1)).collect();
         // Answers lie more often near the start of a long line than near its end.
-        let middle = |range: &std::ops::Range<usize>| {
+        let middle = |range: &Range<usize>| {
             (((range.start + 2) * (range.end + 1)).isqrt() - 2).clamp(range.start, range.end - 1)
         };
         while open.iter().any(|range| !range.is_empty()) {
@@ -141,8 +144,7 @@ impl Search<'_> {
             let unknown =
                 asked.filter(|point| !self.is_ruled_out(point) && !self.is_above_a_plan(point));
             self.visit(&unknown.collect::<Vec<_>>(), depth)?;
-            for (line, range) in lines.iter().zip(&mut open).filter(|(_, range)| !range.is_empty())
-            {
+            for (line, range) in lines.iter().zip(&mut open).filter(|it| it.1.start < it.1.end) {
                 match middle(range) {
                     at if self.is_ruled_out(&line[at]) => range.start = at + 1,
                     at => range.end = at,

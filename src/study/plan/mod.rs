@@ -119,7 +119,8 @@ impl Planning {
         let dearest = space.grid.simulation(&space.start)?;
         let examiner = Examiner::new(&dearest, demands, Some(Rooms::of(&dearest.model)), progress)?;
         space.grid.settle(progress)?;
-        let sweep_runs = space.grid.size() * dearest.default_replications() as u64;
+        let each = demands.replications.filter(|_| dearest.forecast.is_random);
+        let sweep_runs = space.grid.size() * each.unwrap_or(dearest.default_replications()) as u64;
         let wants_less = demands.goals.iter().any(wants_a_small_site);
         let is_ordered: Vec<_> = space.is_ordered.iter().map(|&it| it && !wants_less).collect();
         let glances = |jobs: f64, (fewest, most)| {
