@@ -13,7 +13,7 @@ use crate::model::{Gate, Model, limits};
 use crate::report::compare::{Compared, JUNIT, MARKDOWN};
 use crate::report::output::{FileKind, Inputs, OutputFile, ResultFile};
 use crate::report::{Provenance, json};
-use crate::scenario::{Override, Source};
+use crate::scenario::{Override, Scenario, Source};
 use crate::study::compare::{CompareError, Comparison, Effort, Question};
 use crate::study::{Baseline, SimulationError};
 
@@ -138,9 +138,12 @@ impl Compare {
             Some(first) => first.source.clone(),
             None => sides[0].source.with(&self.changes.set)?,
         };
+        let known = if self.variant.is_empty() { vec![] } else { varied.resolve()?.warnings };
         for variant in &self.variant {
             let source = varied.with(&Override::list(variant).map_err(Error::input)?)?;
-            let model = Model { name: variant.trim().into(), ..source.resolve()?.model };
+            let Scenario { model, warnings, .. } = source.resolve()?;
+            warnings.iter().filter(|it| !known.contains(it)).for_each(|it| console::warn(it));
+            let model = Model { name: variant.trim().into(), ..model };
             sides.push(Loaded { fuller_name: model.name.clone(), source, model });
         }
         if sides.len() < 2 {

@@ -1,9 +1,10 @@
 //! The goals of a run, and whether it met them.
 
+use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::terminal::Screen;
-use super::{human, json};
+use super::{human, json, page};
 use crate::model::Subject;
 use crate::study::goals::{Evidence, Judgement, Verdict};
 
@@ -25,7 +26,7 @@ impl Expectations {
     }
 
     /// A sentence for each goal, with whether it passes.
-    pub fn lines(&self) -> impl Iterator<Item = (String, bool)> {
+    fn lines(&self) -> impl Iterator<Item = (String, bool)> {
         self.judgements.iter().map(|judgement| {
             let passes = judgement.verdict.passes(self.allows_unclear);
             let (word, remedy) = match judgement.verdict {
@@ -36,7 +37,7 @@ impl Expectations {
                     ("Unclear", " Raise --replications, or pass it with --allow-unclear.")
                 }
             };
-            let rows = telling_rows(judgement);
+            let rows = judgement.telling_rows();
             let mut found: Vec<_> =
                 rows.iter().take(MOST_ROWS).map(|row| finding(judgement, row)).collect();
             found.extend(
@@ -46,7 +47,7 @@ impl Expectations {
         })
     }
 
-    /// Adds those sentences to a screen.
+    /// Adds a sentence for each goal to a screen.
     pub fn show(&self, screen: &mut Screen) {
         for (position, (line, passes)) in self.lines().enumerate() {
             let screen = if position == 0 { screen.gap() } else { &mut *screen };
@@ -56,6 +57,11 @@ impl Expectations {
                 screen.alert(line)
             };
         }
+    }
+
+    /// The same for a page.
+    pub fn section(&self) -> Markup {
+        html! { @for (line, passes) in self.lines() { p.alert[!passes] { (page::prose(&line)) } } }
     }
 
     /// A list with an entry for each goal.
@@ -70,17 +76,11 @@ impl Expectations {
             })
         };
         let goal = |each: &Judgement| {
-            let rows: Value = telling_rows(each).iter().map(row).collect();
+            let rows: Value = each.telling_rows().iter().map(row).collect();
             json!({"goal": each.goal.text, "verdict": each.verdict, "rows": rows})
         };
         self.judgements.iter().map(goal).collect()
     }
-}
-
-/// Those that do not meet the goal, or else the closest.
-fn telling_rows(judgement: &Judgement) -> &[Evidence] {
-    let doubtful = judgement.rows.iter().filter(|row| row.verdict != Verdict::Met).count();
-    &judgement.rows[..doubtful.max(1).min(judgement.rows.len())]
 }
 
 fn finding(judgement: &Judgement, row: &Evidence) -> String {

@@ -3,6 +3,7 @@
 //! A paired comparison needs the replications themselves, so the file holds what it takes to run
 //! them again. The result is there to be read, and to show whether the rerun is still the same.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,7 @@ pub struct Baseline {
     #[serde(with = "as_text")]
     pub warmup: Time,
     /// How many the result rests on.
-    pub replications: usize,
+    pub replications: NonZeroUsize,
     /// The overall figures, by name.
     result: Map<String, Value>,
     /// The lines of a scenario that needs no other file. Lines keep a diff of two baselines short.
@@ -69,7 +70,7 @@ impl Baseline {
             overrides: source.overrides().iter().map(Override::to_string).collect(),
             seed: model.seed,
             warmup: model.warmup,
-            replications: sample.replications(),
+            replications: NonZeroUsize::new(sample.replications()).ok_or("nothing was run")?,
             result: result.collect(),
             scenario: yaml.lines().map(String::from).collect(),
         })

@@ -128,6 +128,11 @@ impl Judgement {
         Self { goal, verdict: rows.first().map_or(Verdict::Unclear, |row| row.verdict), rows }
     }
 
+    /// The rows that do not meet the goal, or else the closest.
+    pub fn telling_rows(&self) -> &[Evidence] {
+        telling(&self.rows, |row| row.verdict)
+    }
+
     /// Takes figures without an interval as they are, for one who asks about a single replication.
     pub fn as_seen(mut self) -> Self {
         for row in &mut self.rows {
@@ -145,6 +150,12 @@ impl Judgement {
     pub(super) fn worst_alone(self) -> Self {
         Self { rows: self.rows[..1].into(), ..self }
     }
+}
+
+/// Of rows with the worst first, those that are not met, or else the first.
+pub(super) fn telling<R>(rows: &[R], verdict: fn(&R) -> Verdict) -> &[R] {
+    let doubtful = rows.partition_point(|row| verdict(row) != Verdict::Met);
+    &rows[..doubtful.max(1).min(rows.len())]
 }
 
 /// A measure is about jobs that a scenario does not have.

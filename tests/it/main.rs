@@ -1,6 +1,7 @@
 //! The integration tests, in one binary with a module for each topic.
 
 mod analytic;
+mod compare;
 mod conformance;
 mod dates;
 mod expressions;

@@ -8,7 +8,6 @@ use crate::report::json::{Object, document, number, object};
 use crate::stats::CONFIDENCE;
 use crate::study::Drift;
 use crate::study::compare::{Contrast, Difference, GateResult, GateRow, RowChange};
-use crate::study::goals::Verdict;
 
 impl Compared {
     /// All of it.
@@ -82,9 +81,7 @@ fn difference(difference: &Difference) -> Object {
     found
 }
 
-/// With the rows that do not pass, or else the closest.
 fn gate(gate: &GateResult) -> Value {
-    let doubtful = gate.rows.iter().filter(|row| row.verdict != Verdict::Met).count();
     let row = |row: &GateRow| {
         let figure = row.difference.figure.name();
         let mut found = object([("name", json!(row.name)), ("figure", json!(figure))]);
@@ -92,6 +89,6 @@ fn gate(gate: &GateResult) -> Value {
         found.extend(object([("verdict", json!(row.verdict)), ("caveat", json!(row.caveat))]));
         Value::from(found)
     };
-    let rows: Value = gate.rows.iter().take(doubtful.max(1)).map(row).collect();
+    let rows: Value = gate.telling_rows().iter().map(row).collect();
     json!({"gate": gate.text, "verdict": gate.verdict, "rows": rows})
 }

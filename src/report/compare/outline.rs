@@ -2,7 +2,7 @@
 
 use super::words::{self, named, names};
 use super::{Compared, tables};
-use crate::model::{Figure, Unit};
+use crate::model::Figure;
 use crate::report::human;
 use crate::report::table::Table;
 use crate::study::compare::{Contrast, GateResult, Rerouting, RoutingChanges, RowChange};
@@ -39,7 +39,9 @@ pub(super) fn outline(compared: &Compared, room: Room) -> Vec<Block<'_>> {
     let base = named(comparison.base().name());
     for contrast in &comparison.contrasts {
         let (name, outcome) = (named(&contrast.name), words::outcome(contrast.outcome()));
-        blocks.push(Block::Title(format!("{name} against {base}: {outcome}")));
+        let is_rerouted = contrast.routing.rerouted().next().is_some();
+        let remark = if is_rerouted { ", and routing changed" } else { "" };
+        blocks.push(Block::Title(format!("{name} against {base}: {outcome}{remark}")));
         routing(&mut blocks, &contrast.routing, room);
         warnings(&mut blocks, contrast, room);
         figures(&mut blocks, contrast, room);
@@ -137,7 +139,7 @@ fn figures<'c>(blocks: &mut Vec<Block<'c>>, contrast: &'c Contrast, room: Room) 
         }
     }
     if let Some(count @ 2..) = templates {
-        let count = human::value(count as f64, Unit::Jobs);
+        let count = human::number(count as f64);
         let text =
             format!("Templates have wider intervals, so that those of all {count} hold together.");
         blocks.push(Block::Text(text));

@@ -6,7 +6,7 @@ use crate::report::human;
 use crate::stats::Interval;
 use crate::study::Drift;
 use crate::study::compare::{Comparison, Difference, GateResult, GateRow, Mark, Outcome, Stop};
-use crate::study::goals::Verdict;
+use crate::study::goals::{Caveat, Verdict};
 
 /// Stands on both sides of a user's text in a sentence. [`named`] lets no such text hold one.
 const NAME_MARK: char = '\u{1}';
@@ -135,16 +135,19 @@ pub(super) fn verdict(verdict: Verdict) -> &'static str {
 
 /// The rows behind a verdict: up to `most` of those that do not pass, or else the closest.
 pub(super) fn evidence(gate: &GateResult, most: usize) -> Vec<String> {
-    let doubtful = gate.rows.iter().filter(|row| row.verdict != Verdict::Met).count();
+    let rows = gate.telling_rows();
     let line = |row: &GateRow| {
         let name = row.name.as_ref().map(|name| format!("{}: ", named(name)));
         let verdict = (row.verdict != gate.verdict).then(|| format!("; {}", verdict(row.verdict)));
-        let caveat = row.caveat.map(|caveat| format!("; {caveat}"));
+        // A maximum that is already too high needs no warning that it may rise.
+        let caveat =
+            row.caveat.filter(|&it| it != Caveat::Extreme || row.verdict != Verdict::Missed);
+        let caveat = caveat.map(|caveat| format!("; {caveat}"));
         [name, Some(movement(&row.difference)), verdict, caveat].into_iter().flatten().collect()
     };
-    let mut lines: Vec<_> = gate.rows.iter().take(doubtful.clamp(1, most)).map(line).collect();
+    let mut lines: Vec<_> = rows.iter().take(most).map(line).collect();
     lines.extend(
-        (doubtful > most).then(|| format!("and {} more that do not pass", doubtful - most)),
+        (rows.len() > most).then(|| format!("and {} more that do not pass", rows.len() - most)),
     );
     lines
 }

@@ -18,6 +18,7 @@ impl RunReport<'_> {
     pub(super) fn page(&self, charts: &Charts) -> String {
         let body = html! {
             @for alert in self.alerts() { (page::alert(&alert)) }
+            (self.expectations.section())
             (self.headlines())
             @if self.sample.is_random() && self.sample.replications() > 1 { (page::note(INTERVALS)) }
             @for doubt in self.doubts() { (page::note(&doubt)) }

@@ -67,8 +67,10 @@ impl RowChange {
             is_rerouted: false,
         };
         if row.loses_work() {
-            let flattered =
-                |it: &&mut Difference| it.mark == Mark::Better && grows_with_the_queue(it.figure);
+            let flattered = |it: &&mut Difference| {
+                it.mark == Mark::Better
+                    && (grows_with_the_queue(it.figure) || it.figure == Figure::WaitShare)
+            };
             for difference in row.differences.iter_mut().filter(flattered) {
                 (difference.mark, difference.caveat) = (Mark::Unclear, Some(Caveat::LostWork));
             }

@@ -6,7 +6,7 @@ use super::pair::{Figures, Pair};
 use super::{Difference, Mark, RoutingChanges};
 use crate::model::{Figure, Gate, Goal, Measure, Relation, Subject, Threshold, Trigger, Unit};
 use crate::stats::{Basis, CONFIDENCE, Estimate, Interval, Row, Sample};
-use crate::study::goals::{Caveat, Verdict, for_each_of, grows_with_the_queue, weigh};
+use crate::study::goals::{Caveat, Verdict, for_each_of, grows_with_the_queue, telling, weigh};
 
 /// What one row says of a gate.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +50,11 @@ impl GateResult {
             GateRow { name, difference, verdict, caveat }
         });
         Self::of_rows(text, rows.collect(), is_rise(*relation))
+    }
+
+    /// The rows that do not pass, or else the closest.
+    pub fn telling_rows(&self) -> &[GateRow] {
+        telling(&self.rows, |row| row.verdict)
     }
 
     /// With no rows, neither side has the jobs that the gate is about.

@@ -47,16 +47,16 @@ impl Side {
         budget: usize,
         progress: &Progress,
     ) -> Result<Vec<Drift>, CompareError> {
-        let model = &self.simulation.model;
+        let (model, count) = (&self.simulation.model, stored.replications.get());
         let is_as_stored = (model.seed, model.warmup) == (stored.seed, stored.warmup);
-        if is_as_stored && stored.replications <= budget {
-            self.grow_to(stored.replications, progress)?;
+        if is_as_stored && count <= budget {
+            self.grow_to(count, progress)?;
             return Ok(stored.drift(&self.sample));
         }
         let mut apart =
             Self::new(Model { seed: stored.seed, warmup: stored.warmup, ..model.clone() })?;
         apart.sample = apart.simulation.empty_sample(Detail::Brief);
-        apart.grow_to(stored.replications, progress)?;
+        apart.grow_to(count, progress)?;
         Ok(stored.drift(&apart.sample))
     }
 

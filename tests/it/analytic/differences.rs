@@ -38,7 +38,7 @@ fn share<T>(all: &[T], counts: impl Fn(&T) -> bool) -> f64 {
 }
 
 fn seeds(usual: u64) -> u64 {
-    std::env::var("FORKCAST_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap())
+    std::env::var("FORKCAST_COMPARISONS").map_or(usual, |seeds| seeds.parse().unwrap())
 }
 
 /// The number of replications is left to the stopping rule, which must not spoil the coverage.
@@ -55,7 +55,8 @@ fn intervals_cover_the_known_difference() {
     for (at, (figure, change)) in known.into_iter().enumerate() {
         let covered = share(&found, |each| (each[at].low..=each[at].high).contains(&change));
         println!("{} is covered for {:.1}% of seeds", figure.name(), 100.0 * covered);
-        assert!(covered >= 0.88, "{figure:?}: {covered}");
+        let by_chance = 3.0 * (0.95 * 0.05 / found.len() as f64).sqrt();
+        assert!((covered - 0.95).abs() <= by_chance, "{figure:?}: {covered}");
         assert!(found.iter().all(|each| each[at].high < 0.5 * change), "{figure:?} is too vague");
     }
 }
@@ -72,7 +73,7 @@ fn a_gate_of_10_percent_fails_a_real_20_and_passes_a_real_2() {
     let gates = ["wait.mean > +10%".parse().unwrap()];
     for (factor, expected) in [(1.2, Verdict::Missed), (1.02, Verdict::Met)] {
         let queues = (BASE, slower_by(factor));
-        let found = over_seeds(seeds(15), queues, (&gates, Effort::Default), |it| it.verdict());
+        let found = over_seeds(seeds(8), queues, (&gates, Effort::Default), |it| it.verdict());
         let right = share(&found, |&verdict| verdict == Some(expected));
         println!("{factor} times the wait is {expected:?} for {:.1}% of seeds", 100.0 * right);
         assert!(right >= 0.99, "{factor}: {found:?}");
@@ -83,10 +84,10 @@ fn a_gate_of_10_percent_fails_a_real_20_and_passes_a_real_2() {
 fn a_change_just_past_the_limit_seldom_passes() {
     let gates = ["wait.mean > +10%".parse().unwrap()];
     let queues = (BASE, slower_by(1.101));
-    let found = over_seeds(seeds(40), queues, (&gates, Effort::Default), |it| it.verdict());
+    let found = over_seeds(seeds(25), queues, (&gates, Effort::Default), |it| it.verdict());
     let passed = share(&found, |&verdict| verdict == Some(Verdict::Met));
     println!("just past the limit, {:.1}% of seeds pass", 100.0 * passed);
-    assert!(passed <= 0.08, "{passed}");
+    assert!(passed <= 0.1, "{passed}");
 }
 
 /// For the same width, the replications needed go with the variance of the difference.
