@@ -205,7 +205,7 @@ pub(super) fn read_record<R: Record>(node: &Node, problems: &mut Problems) -> R 
         if problems.is_full() || !value.is_null() && record.set(&key.text, value, problems) {
             // The cells of a table have no place but their row.
             if value.span == node.span {
-                problems.name_column(known, &key.text);
+                problems.name_key(known, &key.text);
             }
             continue;
         }

@@ -12,6 +12,8 @@ use super::spelling::nearest;
 
 /// Errors reported at once, and warnings.
 const MOST_PROBLEMS: usize = 20;
+/// Errors of one cause: a table can repeat a slip in every row.
+const MOST_ALIKE: usize = 3;
 /// Bytes of a line that are kept on each side of a problem: minified JSON is all one line.
 const CONTEXT_BYTES: usize = 2000;
 
@@ -21,6 +23,13 @@ pub(super) struct Input {
     pub name: String,
     pub path: Option<PathBuf>,
     pub text: String,
+}
+
+impl Input {
+    /// Old Mac files end their lines with a carriage return alone.
+    pub fn line_end(&self) -> u8 {
+        if self.text.contains('\n') { b'\n' } else { b'\r' }
+    }
 }
 
 /// A stretch of bytes in one of a scenario's inputs.
@@ -78,7 +87,8 @@ impl Problem {
         let input = inputs.get(self.span.input as usize)?;
         let text = &input.text;
         let (before, after) = text.split_at(text.floor_char_boundary(self.span.start as usize));
-        Some((input, before.bytes().filter(|&byte| byte == b'\n').count() + 1, before, after))
+        let line_end = input.line_end();
+        Some((input, before.bytes().filter(|&byte| byte == line_end).count() + 1, before, after))
     }
 
     fn render(&self, inputs: &[Arc<Input>]) -> String {
@@ -145,7 +155,7 @@ impl Problems {
 
     /// Adds one that no stand-in can have caused.
     pub fn add_certain(&mut self, problem: Problem) {
-        if self.is_open_to(problem.span) {
+        if self.is_open_to(&problem) {
             self.errors.push(problem);
         }
     }
@@ -162,8 +172,10 @@ impl Problems {
     }
 
     /// A second problem at one place follows from the first, and is dropped.
-    pub fn is_open_to(&self, span: Span) -> bool {
-        !self.is_full() && self.errors.iter().all(|known| known.span != span)
+    pub fn is_open_to(&self, problem: &Problem) -> bool {
+        let alike = self.errors.iter().filter(|known| known.cause == problem.cause).count();
+        let is_new_place = self.errors.iter().all(|known| known.span != problem.span);
+        !self.is_full() && is_new_place && alike < MOST_ALIKE
     }
 
     /// Counts an item of a list, and tells whether it is within the limits.
@@ -191,10 +203,10 @@ impl Problems {
         value
     }
 
-    /// Names the column of the errors after the first `known`.
-    pub fn name_column(&mut self, known: usize, column: &str) {
+    /// Names the key of the errors after the first `known`.
+    pub fn name_key(&mut self, known: usize, key: &str) {
         for error in &mut self.errors[known..] {
-            error.cause = format!("column `{column}`: {}", error.cause);
+            error.cause = format!("in `{key}`: {}", error.cause);
         }
     }
 

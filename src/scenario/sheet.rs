@@ -34,9 +34,9 @@ impl Sheet {
         number: usize,
         input: &Arc<Input>,
     ) -> Result<Self, Problem> {
-        let lines = || Lines::new(number, &input.text);
+        let lines = || Lines::new(number, input);
         let located = |error: TableError| lines().span(error.line).problem(error.message);
-        let line_end = lines().line_end;
+        let line_end = input.line_end();
         if input.text.bytes().filter(|&byte| byte == line_end).count() > limits::CSV_LINES {
             return Err(lines().span(1).too_many("lines in this file", limits::CSV_LINES));
         }
@@ -146,9 +146,14 @@ struct Lines<'t> {
 }
 
 impl<'t> Lines<'t> {
-    fn new(input: usize, text: &'t str) -> Self {
-        let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
-        Self { input, text: text.as_bytes(), line_end, next_line: 1, next_byte: 0 }
+    fn new(number: usize, input: &'t Input) -> Self {
+        Self {
+            input: number,
+            text: input.text.as_bytes(),
+            line_end: input.line_end(),
+            next_line: 1,
+            next_byte: 0,
+        }
     }
 
     fn span(&mut self, line: usize) -> Span {

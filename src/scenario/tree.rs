@@ -116,7 +116,11 @@ impl Node {
 
     /// Changes its [`Self::items`], and leaves it a list.
     pub fn edit_items<T>(&mut self, edit: impl FnOnce(&mut Vec<Node>) -> T) -> T {
-        let mut items = self.items().map(Cow::into_owned).collect();
+        let mut items = match &mut self.value {
+            Value::List(items) => std::mem::take(Arc::make_mut(items)),
+            _ => self.items().map(Cow::into_owned).collect(),
+        };
+        items.retain(|item| !item.is_null());
         let outcome = edit(&mut items);
         self.value = Value::List(items.into());
         outcome
@@ -124,7 +128,10 @@ impl Node {
 
     /// Changes its [`Self::pairs`], and leaves it a map.
     pub fn edit_pairs<T>(&mut self, edit: impl FnOnce(&mut Vec<(Word, Node)>) -> T) -> T {
-        let mut pairs = self.pairs().to_vec();
+        let mut pairs = match &mut self.value {
+            Value::Map(pairs) => std::mem::take(Arc::make_mut(pairs)),
+            _ => vec![],
+        };
         let outcome = edit(&mut pairs);
         self.value = Value::Map(pairs.into());
         outcome

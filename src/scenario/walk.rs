@@ -11,6 +11,10 @@ use super::problem::Problem;
 use super::tree::{Node, Value, Word};
 use crate::model::quoted;
 
+/// The keys through which an entry has its organization, with the lists that they refer to.
+const OWNERS: [(&str, &str, &Layout); 2] =
+    [("project", "projects", Project::LAYOUT), ("inventory", "inventories", Inventory::LAYOUT)];
+
 /// Gives every place that `steps` names this value. A map changes only the keys that it has.
 pub(super) fn set(root: &mut Node, steps: &[Step], value: &Node) -> Result<(), Problem> {
     Walk::new(root, Some(value)).descend(root, Document::FORM, None, steps)
@@ -24,8 +28,8 @@ pub(super) fn get(root: &Node, steps: &[Step]) -> Result<Vec<Node>, Problem> {
 }
 
 struct Walk<'v> {
-    /// The scenario as it was before the walk.
-    root: Node,
+    /// The lists of [`OWNERS`], as they were before the walk.
+    owners: [Node; 2],
     value: Option<&'v Node>,
     found: Vec<Node>,
     /// Why a branch led nowhere, which matters only if all do.
@@ -35,7 +39,8 @@ struct Walk<'v> {
 
 impl<'v> Walk<'v> {
     fn new(root: &Node, value: Option<&'v Node>) -> Self {
-        Self { root: root.clone(), value, found: vec![], dead_end: None, reached: 0 }
+        let owners = OWNERS.map(|(_, list, _)| root.get(list).cloned().unwrap_or_default());
+        Self { owners, value, found: vec![], dead_end: None, reached: 0 }
     }
 
     fn descend(
@@ -143,14 +148,15 @@ impl<'v> Walk<'v> {
                 let name_at = |at: usize| layout.and_then(|layout| layout.name_of(&entries[at]));
                 chosen.retain(|&at| name_at(at) == Some(&name.text));
                 let mut names = (0..entries.len()).filter_map(name_at);
-                let has_numbers_for_names = names.any(|name| name.parse::<usize>().is_ok());
+                let may_be_index =
+                    chosen.is_empty() && names.all(|it| it.parse::<usize>().is_err());
                 let is_built_in = layout.is_some_and(|layout| layout.is(Group::LAYOUT))
                     && BUILT_IN_GROUPS.contains(&&*name.text);
                 if chosen.is_empty() && is_built_in {
                     chosen.push(entries.len());
                     let pair = (Word::new("name", name.span), name.clone().into());
                     entries.push(Node::map(vec![pair], name.span));
-                } else if chosen.is_empty() && !has_numbers_for_names {
+                } else if may_be_index {
                     chosen.extend(name.text.parse::<usize>().ok().filter(|&at| at < entries.len()));
                 }
             }
@@ -175,26 +181,23 @@ impl<'v> Walk<'v> {
         wanted: &str,
     ) -> Result<impl Fn(&Node) -> bool, Problem> {
         let has_key = |name: &str| layout.key_names().any(|known| known == name);
-        let owner = [
-            ("project", "projects", Project::LAYOUT),
-            ("inventory", "inventories", Inventory::LAYOUT),
-        ]
-        .into_iter()
-        .find(|(link, ..)| key.text == "organization" && has_key(link));
-        let mut owners = FxHashMap::default();
-        if let Some((_, list, layout)) = owner {
-            for entry in self.root.get(list).into_iter().flat_map(Node::items) {
+        let mut owners = OWNERS.into_iter().zip(&self.owners);
+        let owner = owners.find(|((link, ..), _)| key.text == "organization" && has_key(link));
+        let mut organizations = FxHashMap::default();
+        if let Some(((.., layout), list)) = owner {
+            for entry in list.items() {
                 let organization = entry.get("organization").cloned();
-                owners.extend(layout.name_of(&entry).map(String::from).zip(organization));
+                organizations.extend(layout.name_of(&entry).map(String::from).zip(organization));
             }
         }
-        let key = owner.map_or(layout, |(.., layout)| layout).key(key)?;
+        let key = owner.map_or(layout, |((.., layout), _)| layout).key(key)?;
         let same = match key.form {
             Form::Scalar { same, .. } | Form::List(&Form::Scalar { same, .. }) => same,
             _ => |left: &str, right: &str| left == right,
         };
         Ok(move |entry: &Node| {
-            let inherited = owner.and_then(|(link, ..)| owners.get(entry.get(link)?.text()?));
+            let inherited =
+                owner.and_then(|((link, ..), _)| organizations.get(entry.get(link)?.text()?));
             match inherited.or(entry.get(key.name)) {
                 Some(value) => value.items().any(|it| it.text().is_some_and(|it| same(it, wanted))),
                 None => key.default.is_some_and(|default| same(default, wanted)),

@@ -30,10 +30,14 @@ impl<T: Clone> Names<T> {
     pub fn find(&self, name: &Word, problems: &mut Problems) -> Option<T> {
         let found = self.known.get(&name.text).cloned();
         // An empty name stands in for one that has been reported.
-        if found.is_none() && !name.text.is_empty() && problems.is_open_to(name.span) {
+        if found.is_none() && !name.text.is_empty() {
             let cause = format!("there is no {} called {}", self.noun, quoted(&name.text));
-            let known = self.known.keys().map(SmolStr::as_str).filter(|it| !it.is_empty());
-            problems.add_certain(name.span.problem(cause).suggest(&name.text, known));
+            let problem = name.span.problem(cause);
+            // The search for a near name is slow.
+            if problems.is_open_to(&problem) {
+                let known = self.known.keys().map(SmolStr::as_str).filter(|it| !it.is_empty());
+                problems.add_certain(problem.suggest(&name.text, known));
+            }
         }
         found
     }

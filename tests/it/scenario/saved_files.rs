@@ -101,10 +101,11 @@ fn what_could_be_misread_is_refused_at_its_line() {
     for (launches, says) in [
         ("at,template\n03/04/2025,=sum", ["launches.csv:2:", "day or the month"]),
         ("at,template,duraton\n1,=sum,5", ["launches.csv:1:", "did you mean `duration`"]),
-        ("at,template,forks\n\n1,=sum,-5", ["launches.csv:3:", "column `forks`"]),
+        ("at,template,forks\n\n1,=sum,-5", ["launches.csv:3:", "in `forks`"]),
         ("at,template\n,=sum", ["launches.csv:2:", "needs `at`"]),
         ("at,template\n1,5,=sum", ["launches.csv:2:", "this row has 3"]),
         ("at,template\n45750.375,=sum\n45760.5,=sum", ["launches.csv:2:", "count of days"]),
+        ("at,template\r1,=sum\r2,sum", ["launches.csv:3:", "did you mean `=sum`"]),
         ("when,template\n1,=sum", ["launches.csv:1:", "no column `at`"]),
     ] {
         assert_says(read(SITE, launches), &says);
