@@ -62,10 +62,11 @@ impl Sheet {
         while let Some(row) = reader.next_row().map_err(located)? {
             let span = lines.span(row.line());
             for (&(key, field), at) in present.iter().zip(0..) {
-                if let Some(text) =
-                    row.get(field, |cell| respell(cell, key.form)).map_err(located)?
+                if row
+                    .get(field, |cell| respell(cell, key.form, &mut texts))
+                    .map_err(located)?
+                    .is_some()
                 {
-                    texts.push_str(&text);
                     cells.push((at, texts.len() as u32));
                 }
             }
@@ -115,14 +116,18 @@ fn column(layout: &Layout, name: &'static str) -> Column {
     })
 }
 
-/// The cell without what only its column can explain: a decimal comma, a date's order, a guard.
-fn respell(cell: Cell<'_>, form: Form) -> Result<SmolStr, String> {
+/// Appends the cell without what only a table has: a decimal comma, a date's order, a guard.
+fn respell(cell: Cell<'_>, form: Form, texts: &mut String) -> Result<(), String> {
     let text = cell.text();
-    let Form::Scalar { spelling, .. } = form else { return cell.names().map(|_| text.into()) };
+    let mut keep = |text: &str| {
+        texts.push_str(text);
+        Ok(())
+    };
+    let Form::Scalar { spelling, .. } = form else { return cell.names().and_then(|_| keep(text)) };
     match spelling {
-        Spelling::Words => cell.name().map(SmolStr::new),
-        Spelling::NumberOrDate if Moment::is_date(text) => year_first(cell),
-        Spelling::Number | Spelling::NumberOrDate => cell.numeric(|plain| Ok(plain.into())),
+        Spelling::Words => keep(cell.name()?),
+        Spelling::NumberOrDate if Moment::is_date(text) => keep(&year_first(cell)?),
+        Spelling::Number | Spelling::NumberOrDate => cell.numeric(keep),
     }
 }
 

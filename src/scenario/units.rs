@@ -56,6 +56,12 @@ pub fn boolean(text: &str) -> Result<bool, String> {
 
 /// To the nearest microsecond: `90`, `1.5`, `250ms`, `1h 30m`, `7d`, `01:30:00`.
 pub fn time(text: &str) -> Result<Time, String> {
+    // Tables hold millions of these, and a float has every microsecond of them exactly.
+    if let Some((..=9, ..=6)) = plain_digits(text)
+        && let Ok(secs) = text.parse()
+    {
+        return Ok(Time::from_secs_f64(secs));
+    }
     let in_units_of = |number: Decimal, unit: Time| number.saturating_mul(unit.micros().into());
     let micros = match number_and_unit(text)? {
         (Some(number), "" | "s") => in_units_of(number, Time::SECOND),
@@ -142,6 +148,18 @@ pub fn memory_mib(text: &str) -> Result<Decimal, String> {
     };
     let bytes = unit_bytes.and_then(|unit_bytes| number.checked_mul(unit_bytes.into()));
     Ok((bytes.ok_or_else(not_a_size)? / Decimal::from(MIB)).normalize())
+}
+
+/// How many digits stand before and after the point, if a text has nothing else.
+pub(super) fn plain_digits(text: &str) -> Option<(usize, usize)> {
+    let whole = text.bytes().take_while(u8::is_ascii_digit).count();
+    match &text.as_bytes()[whole..] {
+        [] => Some((whole, 0)),
+        [b'.', fraction @ ..] => {
+            fraction.iter().all(u8::is_ascii_digit).then_some((whole, fraction.len()))
+        }
+        _ => None,
+    }
 }
 
 /// The number that a text begins with, if any, and what follows it.

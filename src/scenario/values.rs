@@ -219,11 +219,10 @@ impl Default for Moment {
 impl Moment {
     /// Ten digits are seconds since 1970, and not decades of waiting.
     pub fn is_date(text: &str) -> bool {
-        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-        let is_number = text[digits..].trim_start_matches('.').bytes().all(|b| b.is_ascii_digit());
-        match is_number {
-            true => digits >= 10 && dates::date(text, &TimeZone::UTC).is_ok(),
-            false => digits == 4 && text[digits..].starts_with('-') || dates::is_date(text),
+        match units::plain_digits(text) {
+            Some((digits, _)) => digits >= 10 && dates::date(text, &TimeZone::UTC).is_ok(),
+            // The first test is for speed.
+            None => text.as_bytes().get(4) == Some(&b'-') || dates::is_date(text),
         }
     }
 }

@@ -52,6 +52,9 @@ impl<T: Clone> Names<T> {
         T: Eq + std::hash::Hash,
     {
         let found = names.iter().filter_map(|name| self.find(name, problems));
+        if names.len() <= 1 {
+            return found.collect();
+        }
         found.collect::<indexmap::IndexSet<_, FxBuildHasher>>().into_iter().collect()
     }
 }

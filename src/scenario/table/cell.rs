@@ -57,7 +57,15 @@ impl<'r> Cell<'r> {
     }
 
     /// Parses the cell once its decimal comma and its marks of thousands are out of the way.
-    pub fn numeric<T>(self, parse: fn(&str) -> Result<T, String>) -> Result<T, String> {
+    pub fn numeric<T>(self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, String> {
+        // Most cells need no study: a point sets off thousands only with three digits after it.
+        let has_points =
+            || self.table.habits[self.position].decimal_mark.get() == Some(&Some(Mark::Point));
+        if units::plain_digits(self.text)
+            .is_some_and(|(whole, decimals)| whole > 3 || decimals != 3 || has_points())
+        {
+            return parse(self.text);
+        }
         let numeral = Numeral::leading(self.text);
         let mark = match numeral.evident_mark() {
             None if numeral.is_ambiguous() => self.column_mark(numeral)?,

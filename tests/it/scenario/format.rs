@@ -162,6 +162,12 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn seconds_are_read_to_the_microsecond(micros in 0..1_100_000_000_000_000_u64) {
+        let yaml = format!("warmup: {}.{:06}", micros / 1_000_000, micros % 1_000_000);
+        prop_assert_eq!(model(&yaml).warmup.micros(), micros);
+    }
+
+    #[test]
     fn any_name_survives_being_written_and_set(
         name in "null|~|<<|007|1e3|0x1F|-0|1\\.50|Yes|[ -~]{1,6}|[a \t\r\n\u{85}\u{2028}\u{feff}]{1,6}|\\PC{1,4}"
     ) {
