@@ -37,13 +37,15 @@ impl ProfileReport<'_> {
         for end in profile.dead_ends.iter().take(MOST_ROWS) {
             screen.alert(words.dead_end(end));
         }
-        screen.heading(words.titled(job.template)).line(human::rules(self.model));
+        screen
+            .heading(format!("The {}", words.titled(job.template)))
+            .line(human::rules(self.model));
         screen.gap().line(self.impact());
         self.slices().iter().chain(&self.updates()).for_each(|line| _ = screen.line(line));
         if job.job_type.holds_capacity() {
             screen.gap().table(&self.groups());
             screen.line(self.order());
-            words.cut_off(profile.job).iter().for_each(|line| _ = screen.line(line));
+            words.nowhere_else(profile.job).iter().for_each(|line| _ = screen.line(line));
         } else {
             screen.gap().table(&self.nodes());
         }
@@ -82,10 +84,9 @@ impl ProfileReport<'_> {
             }
         };
         let control = match self.model.has_control_nodes() {
-            true => format!(
-                " It also holds {} on a control node.",
-                self.model.settings.control_task_impact
-            ),
+            true => {
+                format!(" Its control node holds {} more.", self.model.settings.control_task_impact)
+            }
             false => String::new(),
         };
         format!("Impact {}: {how}.{control}", job.impact)
@@ -150,9 +151,7 @@ impl ProfileReport<'_> {
             }
             (true, true) => "It takes the global group with the most room.",
             (true, false) => "It takes the first global group that accepts it.",
-            (false, true) => {
-                "It takes the freest group of the first level with room, and never a global group."
-            }
+            (false, true) => "It takes the freest group of the first level that has room.",
             (false, false) => {
                 "It takes the first of these that accepts it, and waits if none does."
             }
@@ -194,7 +193,11 @@ impl ProfileReport<'_> {
 
     fn at_once(&self, screen: &mut Screen) {
         let Profile { copies, room, launch, job, .. } = &self.profile;
-        let noun = if launch == job { "job" } else { "slice" };
+        let noun = match self.shape(*job).job_type {
+            JobType::WorkflowJob => "workflow job",
+            _ if launch != job => "slice",
+            _ => "job",
+        };
         let when = if self.model.changes.is_empty() { "" } else { " at time zero" };
         let Some(limit) = &copies.limit else {
             screen.line(format!("Nothing limits how many {noun}s can run at once{when}."));

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::{Words, some_of};
 use crate::engine::{Cause, Status};
 use crate::model::{JobType, Level, Shape, Time, Unit};
@@ -35,11 +37,15 @@ impl StoryReport<'_> {
 
     /// In a short scenario the time from its start, and else the wall clock.
     fn at(&self, time: Time) -> String {
-        let (model, created) = (&self.simulation.model, self.story.life.created);
-        match model.duration.unwrap_or(created).max(created) {
-            longest if longest < Time::HOUR => human::secs(time.secs()),
-            _ if time - created < Time::HOUR.times(12) => human::date(model, time, "%H:%M:%S"),
-            _ => human::date(model, time, "%b %-d %H:%M:%S"),
+        let (model, life) = (&self.simulation.model, &self.story.life);
+        let last_spell = self.story.spells.last().map(|spell| spell.from);
+        let end = life.finished.or(last_spell).unwrap_or(life.created);
+        if model.duration.unwrap_or_default().max(life.created) < Time::HOUR {
+            human::secs(time.secs())
+        } else if end - life.created < Time::HOUR.times(12) {
+            human::date(model, time, "%H:%M:%S")
+        } else {
+            human::date(model, time, "%b %-d %H:%M:%S")
         }
     }
 
@@ -70,7 +76,7 @@ impl StoryReport<'_> {
         let template = self.shape(life).template;
         let is_update = self.shape(life).job_type.is_update();
         let what = if is_update { "an update of " } else { "" };
-        format!("Job {}, {what}{}, {verdict}", life.job.id.0, self.words().titled(template))
+        format!("Job {} ({what}{}) {verdict}", life.job.id.0, self.words().titled(template))
     }
 
     fn origin(&self) -> String {
@@ -94,6 +100,7 @@ impl StoryReport<'_> {
     fn timeline(&self, screen: &mut Screen) {
         let spells = &self.story.spells;
         let (mut is_shown, mut skipped) = ([false; Cause::ALL.len()], 0);
+        let mut said = FxHashSet::default();
         for (position, spell) in spells.iter().enumerate() {
             let is_first = !spell.missed_its_chance
                 && !std::mem::replace(&mut is_shown[spell.cause as usize], true);
@@ -106,12 +113,16 @@ impl StoryReport<'_> {
                 screen.line(format!("({more} of these kinds; --json lists them)"));
             }
             let length = spell.until.map(|until| human::secs((until - spell.from).secs()));
-            let (at, length) = (self.at(spell.from), length.unwrap_or("for good".into()));
+            let (at, length) = (self.at(spell.from), length.unwrap_or("endlessly".into()));
             screen.line(format!("{at}: waits {length} for {}", spell.cause.description()));
-            self.details(spell).iter().for_each(|line| _ = screen.line(format!("  {line}")));
+            let mut details = self.details(spell);
+            if details.len() > 1 {
+                details.retain(|line| said.insert(line.clone()));
+            }
+            details.iter().for_each(|line| _ = screen.line(format!("  {line}")));
         }
         if spells.iter().any(|spell| matches!(spell.obstacle.as_deref(), Some(Obstacle::Groups(_))))
-            && let Some(cut_off) = self.words().cut_off(self.story.life.job.shape)
+            && let Some(cut_off) = self.words().nowhere_else(self.story.life.job.shape)
         {
             screen.line(cut_off);
         }

@@ -100,13 +100,20 @@ impl<'m> Words<'m> {
     }
 
     /// The groups that a job may not fall back to, if there are any, and why.
-    pub fn cut_off(&self, shape: ShapeId) -> Option<String> {
+    fn cut_off(&self, shape: ShapeId) -> Option<String> {
         let route = self.catalog.route(shape);
         let groups = route.cut_off.iter().map(|choice| {
             format!("{} (of {})", self.group(choice.group), self.level(shape, choice.level))
         });
         let by = self.prohibition(shape, route.cut_by?);
         Some(format!("It cannot fall back to {}, because of {by}.", some_of(groups)))
+    }
+
+    /// Why a job that its groups refuse goes nowhere else, unless they are the global ones.
+    pub fn nowhere_else(&self, shape: ShapeId) -> Option<String> {
+        let is_named = self.catalog.route(shape).choices.iter().any(|it| it.level != Level::Global);
+        let global = "It cannot use a global group: those serve only jobs that name no group.";
+        self.cut_off(shape).or(is_named.then(|| global.into()))
     }
 
     /// The values given at launch that set this job apart from its template, if any do.
@@ -152,7 +159,7 @@ impl<'m> Words<'m> {
     }
 
     fn freest(&self, room: Room) -> String {
-        format!("the freest, {}, has {} of {}", self.node(room.node), room.free, room.capacity)
+        format!("at best {} of {} free, on {}", room.free, room.capacity, self.node(room.node))
     }
 
     /// What is wrong with the group, to follow its name.
@@ -165,9 +172,11 @@ impl<'m> Words<'m> {
         };
         let forks = || match caps.max_forks {
             cap if cap < needs => {
-                format!("has `max_forks` {cap}, below the job's impact of {needs}")
+                format!("has a `max_forks` of {cap}, below the job's impact of {needs}")
             }
-            cap => format!("has {held} of its `max_forks` {cap} in use, and the job needs {needs}"),
+            cap => format!(
+                "has {held} forks in use, and {needs} more would pass its `max_forks` of {cap}"
+            ),
         };
         let reasons = [
             by.by_nodes.then(nodes),
@@ -179,18 +188,18 @@ impl<'m> Words<'m> {
             by.by_reservation.then(|| "is kept for an earlier job (`head_of_line: block`)".into()),
         ];
         let reasons: Vec<_> = reasons.into_iter().flatten().collect();
-        reasons.join(", and ") + &self.crowd("; running there: ", &refused.running)
+        reasons.join(", and ") + &self.crowd("; running: ", &refused.running)
     }
 
     /// One clause for each thing in the way, the first few of many groups.
     pub fn reasons(&self, obstacle: &Obstacle) -> Vec<String> {
         vec![match obstacle {
-            Obstacle::Lock(lock, holders) => self.lock(*lock) + &self.crowd(": ", holders),
+            Obstacle::Lock(lock, holders) => self.lock(*lock) + &self.crowd("; running: ", holders),
             Obstacle::Control { freest: None, .. } => {
                 "group `controlplane` has no enabled node with control capacity".into()
             }
             Obstacle::Control { needs, freest: Some(room), running } => format!(
-                "no node of `controlplane` has the control capacity of {needs} that the job needs ({}){}",
+                "no node of `controlplane` has {needs} free to control the job ({}){}",
                 self.freest(*room),
                 self.crowd("; running: ", running),
             ),

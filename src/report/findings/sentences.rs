@@ -1,7 +1,7 @@
 //! Each kind of finding in words.
 
 use crate::engine::Cause;
-use crate::model::{Caps, GroupId, Lock, Time, quoted};
+use crate::model::{Caps, GroupId, Time, quoted};
 use crate::report::diagnosis::{Words, some_of};
 use crate::report::human::{self, count, secs};
 use crate::study::findings::{Cure, Finding, Problem};
@@ -74,146 +74,126 @@ fn cure(words: Words, cure: Cure) -> String {
 }
 
 pub(super) fn sentences(words: Words, finding: &Finding) -> Sentences {
-    const PLAN: &str = "`forkcast plan` finds the fewest that meet a goal.";
-    let (whose, wait) = (templates(words, finding), secs(finding.wait_secs));
-    let jobs_wait = format!("Jobs of {whose} wait {wait} on average");
-    let (mut problem, advice) = match finding.problem {
-        Problem::NeverStarts { ref dead_end, cure: how } => (
-            format!("{} Left pending: {}.", words.dead_end(dead_end), count(finding.jobs, "job")),
-            cure(words, how),
-        ),
-        Problem::Overload { group, added } => (
-            format!(
-                "Group {} is overloaded: work comes faster than it can do it. {jobs_wait} for room.",
-                words.group(group)
-            ),
-            format!("{}; {PLAN}", add_nodes(added, "node")),
-        ),
-        Problem::Capacity { group, busy, added } => (
-            format!(
-                "{jobs_wait} for room on a node of {}{}.",
-                words.group(group),
-                busy.map_or(String::new(), |busy| format!(
-                    ", which is {} used over the whole run",
-                    percent(busy)
-                )),
-            ),
-            format!("{}; {PLAN}", add_nodes(added, "node")),
-        ),
-        Problem::GroupCap { group, busy } => {
-            let held =
-                format!("{jobs_wait} for {} on group {}", caps(words, group), words.group(group));
-            match busy {
-                Some(busy) => (
-                    format!("{held}, while its nodes are only {} used.", percent(busy)),
-                    "Raise or lift the cap; more nodes would not help.".into(),
-                ),
-                None => (
-                    format!("{held}."),
-                    "Raise the cap, if the cluster has room for more pods.".into(),
-                ),
-            }
-        }
-        Problem::Prohibition { shape, by, cut_off, busy } => (
-            format!(
-                "{jobs_wait} for room while group {} {}: {} keeps them out.",
-                words.group(cut_off),
-                busy.map_or("has no cap".into(), |busy| format!("is only {} used", percent(busy))),
-                words.prohibition(shape, by),
-            ),
-            "If they may run there, allow the fallback.".into(),
-        ),
-        Problem::Wide { shape, group, others_secs, forks } => (
-            format!(
-                "{jobs_wait} for room for their impact of {} in {}. Smaller jobs take the room as it frees, and wait {}.",
-                words.catalog.shapes[shape].impact,
-                words.group(group),
-                secs(others_secs),
-            ),
-            format!(
-                "Give them a group of their own, or try {}, which may run longer.",
-                count(forks.into(), "fork")
-            ),
-        ),
-        Problem::Control { added } => (
-            format!("The control plane is the bottleneck. {jobs_wait} for control capacity."),
-            format!("{}; execution nodes would not help.", add_nodes(added, "control node")),
-        ),
-        Problem::OneAtATime { crowded } => (
-            format!(
-                "{whose} runs one job at a time, so its jobs wait {wait} on average for each other."
-            ),
-            match crowded {
-                None => {
-                    "If its runs can safely overlap, allow it; more nodes would not help.".into()
-                }
-                Some(group) => format!(
-                    "If its runs can safely overlap, allow it and make room in {}.",
-                    words.group(group)
-                ),
-            },
-        ),
-        Problem::Limit(lock) => (
-            format!("{jobs_wait} because {}.", words.lock(lock)),
-            match lock {
-                Lock::OrganizationLimit(..) => "Raise or lift the organization's limit.".into(),
-                _ => "Raise or lift the limit.".into(),
-            },
-        ),
-        Problem::CacheTimeout { update, updates, advised } => {
-            let own = words.model.templates[update].updates();
-            let timeout = own.map_or(Time::ZERO, |own| own.cache_timeout);
-            (
-                format!(
-                    "{jobs_wait} for updates on launch: with a cache timeout of {timeout}, {} is updated {} times.",
-                    words.titled(update),
-                    human::number(updates.round()),
-                ),
-                match advised {
-                    Some(time) => format!("Raise the timeout, if an update may be {time} old."),
-                    None => "Update it on a schedule, and not on launch.".into(),
-                },
-            )
-        }
-        Problem::SyncLock { holder, share } => (
-            format!(
-                "{jobs_wait} because {} locks them out while it runs, which is {} of the time.",
-                words.titled(holder),
-                percent(share)
-            ),
-            "Run it less often, or at quieter hours; more nodes would not help.".into(),
-        ),
-        Problem::Collision { ref schedules, at, group, waves, gap } => (
-            format!(
-                "{} schedules fire together (first on {}), more than group {} has room for. {jobs_wait}.",
-                schedules.len(),
-                human::date(words.model, at, "%a %H:%M %Z"),
-                words.group(group),
-            ),
-            format!("Spread them over {waves} start times, {gap} apart."),
-        ),
-        Problem::DroppedFirings { dropped, firings, behind, .. } => (
-            format!(
-                "{} of the {} firings of {} are dropped, since {whose} has reached `schedule_max_jobs` ({} pending or running).",
-                human::number(dropped),
-                human::number(firings),
-                subject(words, finding),
-                words.model.settings.schedule_max_jobs,
-            ),
-            match behind {
-                Some(Cause::OwnLock) => {
-                    "Its jobs run one at a time: let them overlap, or fire less often.".into()
-                }
-                Some(cause) => format!(
-                    "Its jobs wait for {}: cure that, or fire less often.",
-                    cause.description()
-                ),
-                None => "Raise that limit, or fire less often.".into(),
-            },
-        ),
-    };
+    let mut problem = problem(words, finding);
     if finding.is_overloaded && !matches!(finding.problem, Problem::Overload { .. }) {
         problem += " The queue keeps growing.";
     }
-    Sentences { problem, advice }
+    Sentences { problem, advice: advice(words, &finding.problem) }
+}
+
+fn problem(words: Words, finding: &Finding) -> String {
+    let (whose, wait) = (templates(words, finding), secs(finding.wait_secs));
+    let jobs_wait = format!("Jobs of {whose} wait {wait} on average");
+    match finding.problem {
+        Problem::NeverStarts { ref dead_end, .. } => {
+            format!("{} Left pending: {}.", words.dead_end(dead_end), count(finding.jobs, "job"))
+        }
+        Problem::Overload { group, .. } => {
+            let group = words.group(group);
+            format!("Group {group} is overloaded: it gets more work than it can do. {jobs_wait}.")
+        }
+        Problem::Capacity { group, busy, filled_by, .. } => {
+            let busy = busy.map_or(String::new(), |busy| match busy {
+                ..0.75 => format!(", which fills at peaks and is {} used overall", percent(busy)),
+                _ => format!(", which is {} used", percent(busy)),
+            });
+            let filled_by = filled_by.map_or(String::new(), |(other, share)| {
+                format!(" {} of its load is {}.", percent(share), words.template(other))
+            });
+            format!("{jobs_wait} for room in group {}{busy}.{filled_by}", words.group(group))
+        }
+        Problem::GroupCap { group, busy } => {
+            let busy = busy.map(|busy| format!(", while its nodes are {} used", percent(busy)));
+            let (caps, group) = (caps(words, group), words.group(group));
+            format!("{jobs_wait} because of {caps} on group {group}{}.", busy.unwrap_or_default())
+        }
+        Problem::Prohibition { shape, by, cut_off, busy } => format!(
+            "{jobs_wait} for room while group {} {}: {} keeps them out.",
+            words.group(cut_off),
+            busy.map_or("has no cap".into(), |busy| format!("is only {} used", percent(busy))),
+            words.prohibition(shape, by),
+        ),
+        Problem::Wide { shape, group, others_secs, .. } => format!(
+            "{jobs_wait} until group {} has room for their impact of {}. Smaller jobs take the \
+             room as it frees, and wait {}.",
+            words.group(group),
+            words.catalog.shapes[shape].impact,
+            secs(others_secs),
+        ),
+        Problem::Control { .. } => {
+            format!("The control plane is the bottleneck. {jobs_wait} for control capacity.")
+        }
+        Problem::OneAtATime { .. } => {
+            format!(
+                "{whose} runs one job at a time, and each waits {wait} on average for its turn."
+            )
+        }
+        Problem::Limit(lock) => format!("{jobs_wait} because {}.", words.lock(lock)),
+        Problem::CacheTimeout { update, updates, .. } => format!(
+            "{jobs_wait} for updates on launch: with a cache timeout of {}, {} is updated {} times.",
+            words.model.templates[update].updates().map_or(Time::ZERO, |own| own.cache_timeout),
+            words.titled(update),
+            human::number(updates.round()),
+        ),
+        Problem::SyncLock { holder, share } => format!(
+            "{jobs_wait} because {} locks them out while it runs, which is {} of the time.",
+            words.titled(holder),
+            percent(share),
+        ),
+        Problem::Collision { ref schedules, at, group, .. } => format!(
+            "{} schedules fire together ({}), more than group {} has room for. {jobs_wait}.",
+            schedules.len(),
+            human::date(words.model, at, "first on %a %H:%M %Z"),
+            words.group(group),
+        ),
+        Problem::DroppedFirings { dropped, firings, .. } => format!(
+            "Of the {} firings of {}, {} dropped, since {whose} already has {} pending or running \
+             (`schedule_max_jobs`).",
+            human::number(firings),
+            subject(words, finding),
+            human::number(dropped) + if dropped == 1.0 { " is" } else { " are" },
+            count(words.model.settings.schedule_max_jobs.into(), "job"),
+        ),
+    }
+}
+
+fn advice(words: Words, problem: &Problem) -> String {
+    const OVERLAP: &str = "If its runs can safely overlap, allow it";
+    const NO_NODES: &str = "more nodes would not help";
+    match *problem {
+        Problem::NeverStarts { cure: how, .. } => cure(words, how),
+        Problem::Overload { added, .. } | Problem::Capacity { added, .. } => {
+            format!("{}; `forkcast plan` finds the fewest for a goal.", add_nodes(added, "node"))
+        }
+        Problem::GroupCap { busy: Some(_), .. } => format!("Raise or lift the cap; {NO_NODES}."),
+        Problem::GroupCap { .. } => "Raise the cap, if the cluster has room for more pods.".into(),
+        Problem::Prohibition { .. } => "If they may run there, allow the fallback.".into(),
+        Problem::Wide { forks, slices, .. } => {
+            let slices = slices.map_or(String::new(), |slices| format!("as {slices} slices "));
+            format!("Give them a group of their own, or run them {slices}with {forks} forks.")
+        }
+        Problem::Control { added } => {
+            format!("{}; execution nodes would not help.", add_nodes(added, "control node"))
+        }
+        Problem::OneAtATime { crowded: None } => format!("{OVERLAP}; {NO_NODES}."),
+        Problem::OneAtATime { crowded: Some(group) } => {
+            format!("{OVERLAP} and make room in group {}.", words.group(group))
+        }
+        Problem::Limit(_) => format!("Raise or lift the limit; {NO_NODES}."),
+        Problem::CacheTimeout { advised: Some(time), .. } => {
+            format!("Raise the timeout, if jobs can use an update that is {time} old.")
+        }
+        Problem::CacheTimeout { .. } => "Update it on a schedule, and not on launch.".into(),
+        Problem::SyncLock { .. } => format!("Run it less often, or at quieter hours; {NO_NODES}."),
+        Problem::Collision { waves, gap, .. } => {
+            format!("Spread them over {waves} start times, {gap} apart.")
+        }
+        Problem::DroppedFirings { behind: Some(Cause::OwnLock), .. } => {
+            "Its jobs run one at a time: let them overlap, or fire less often.".into()
+        }
+        Problem::DroppedFirings { behind: Some(cause), .. } => {
+            format!("Its jobs wait for {}: cure that, or fire less often.", cause.description())
+        }
+        Problem::DroppedFirings { .. } => "Raise that limit, or fire less often.".into(),
+    }
 }

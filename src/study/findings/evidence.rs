@@ -9,7 +9,6 @@ use crate::engine::{Cause, Site};
 use crate::model::{Catalog, Figure, GroupId, Model, Shape, ShapeId, TemplateId, Time};
 use crate::scenario::Source;
 use crate::stats::{CauseSplit, Picture, Row, RowId, Sample};
-use crate::study::Simulation;
 use crate::study::diagnosis::empty_site;
 
 /// A shorter mean wait is never worth acting on.
@@ -115,8 +114,12 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(source: &'a Source, simulation: &'a Simulation, sample: &'a Sample) -> Option<Self> {
-        let Simulation { model, catalog, .. } = simulation;
+    pub fn new(
+        source: &'a Source,
+        model: &'a Model,
+        catalog: &'a Catalog,
+        sample: &'a Sample,
+    ) -> Option<Self> {
         let mut evidence = Self {
             source,
             model,

@@ -15,7 +15,7 @@ use crate::stats::RowId;
 /// A group that is busier than this has no room for a template's jobs to overlap.
 const CROWDED: f64 = 0.85;
 /// An advised cache timeout spans this many gaps between launches.
-const LAUNCHES_FOR_EACH_UPDATE: f64 = 10.0;
+const LAUNCHES_FOR_EACH_UPDATE: f64 = 5.0;
 const ROUND_TIMEOUT_MINUTES: [u64; 6] = [5, 15, 30, 60, 240, 1440];
 
 /// Only these have `allow_simultaneous`, and count towards `schedule_max_jobs`.
@@ -158,19 +158,21 @@ pub(super) fn dropped_firings(evidence: &Evidence, waiters: &mut Unexplained) ->
             continue;
         }
         let waiter = evidence.waiters.get(&shape.template);
+        // As many would run at once if no firing were dropped; twice that leaves room for chance.
+        let running = waiter.map_or(0.0, |it| it.running * firings / (firings - dropped).max(1.0));
+        let (wanted, allowed) = ((2.0 * running).ceil() as u32, model.settings.schedule_max_jobs);
+        let raise = |to: u32| Override::new("settings.schedule_max_jobs", to);
         let (behind, settings) = match waiter.filter(|it| it.held_secs() > it.run_secs) {
             Some(waiter) if waiter.hold == Hold::OwnLock => {
                 waiters.0.retain(|other| other.template != waiter.template);
-                (Some(Cause::OwnLock), allow_overlap(evidence, waiter).1)
+                let mut settings = allow_overlap(evidence, waiter).1;
+                settings.extend((wanted > allowed).then(|| raise(wanted)));
+                (Some(Cause::OwnLock), settings)
             }
             Some(waiter) => (waiter.causes.main(), vec![]),
             None => {
-                let wanted =
-                    waiter.map_or(0.0, |waiter| waiter.running * firings / (firings - dropped));
-                let least =
-                    model.settings.schedule_max_jobs.max(Settings::default().schedule_max_jobs);
-                let most = (wanted as u32).max(least).saturating_mul(2);
-                (None, vec![Override::new("settings.schedule_max_jobs", most)])
+                let least = allowed.saturating_mul(2).max(Settings::default().schedule_max_jobs);
+                (None, vec![raise(wanted.max(least))])
             }
         };
         let problem = Problem::DroppedFirings { schedule, dropped, firings, behind };

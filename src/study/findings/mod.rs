@@ -10,13 +10,14 @@ mod locks;
 mod never;
 mod room;
 mod settings;
+mod wide;
 
 use indexmap::IndexMap;
 
 use super::Simulation;
 use super::diagnosis::DeadEnd;
 use crate::engine::Cause;
-use crate::model::{GroupId, Level, Lock, ShapeId, TemplateId, Time};
+use crate::model::{GroupId, Level, Lock, Route, ShapeId, TemplateId, Time};
 use crate::scenario::{Override, Source};
 use crate::stats::Sample;
 use evidence::{Evidence, Waiter};
@@ -29,14 +30,16 @@ pub enum Problem {
     NeverStarts { dead_end: DeadEnd, cure: Cure },
     /// More work comes than the group can do, so it needs `added` nodes.
     Overload { group: GroupId, added: u32 },
-    /// The group keeps up on the whole, but its jobs queue for a node. It is `busy` over the run.
-    Capacity { group: GroupId, busy: Option<f64>, added: u32 },
+    /// The group keeps up on the whole, but its jobs queue for a node. It is `busy` over the run,
+    /// and may be `filled_by` another template, which does that share of its work.
+    Capacity { group: GroupId, busy: Option<f64>, filled_by: Option<(TemplateId, f64)>, added: u32 },
     /// The group's caps hold jobs. Unless it is a container group, its nodes are `busy` meanwhile.
     GroupCap { group: GroupId, busy: Option<f64> },
     /// Jobs of this shape may not use the group `cut_off`, which is `busy` while they wait.
     Prohibition { shape: ShapeId, by: Level, cut_off: GroupId, busy: Option<f64> },
-    /// Jobs of this shape wait for `group`, while narrower ones wait only `others_secs`.
-    Wide { shape: ShapeId, group: GroupId, others_secs: f64, forks: u32 },
+    /// Jobs of this shape wait for `group`, while narrower ones wait only `others_secs`. With
+    /// fewer `forks`, and in `slices` if they can be sliced, they would be as narrow.
+    Wide { shape: ShapeId, group: GroupId, others_secs: f64, forks: u32, slices: Option<u32> },
     /// The control nodes are full, and it takes `added` more.
     Control { added: u32 },
     /// A template runs one job at a time. `crowded` is its group, if that has no room for more.
@@ -141,7 +144,13 @@ impl Finding {
 /// At most one finding of each kind, the most pressing first. `simulation` must come from `source`.
 /// A sample without full detail has none.
 pub fn find(source: &Source, simulation: &Simulation, sample: &Sample) -> Vec<Finding> {
-    let Some(evidence) = Evidence::new(source, simulation, sample) else { return vec![] };
+    // A site keeps track only of the groups on some route, and the rules ask of the cut-off ones too.
+    let mut catalog = simulation.catalog.clone();
+    let choices = catalog.routes.iter().flat_map(|route| &route.cut_off).copied().collect();
+    catalog.routes.push(Route { choices, ..Route::default() });
+    let Some(evidence) = Evidence::new(source, &simulation.model, &catalog, sample) else {
+        return vec![];
+    };
     let mut unexplained = evidence.sufferers();
     let mut found = never::starts(&evidence);
     for rule in [
@@ -154,7 +163,7 @@ pub fn find(source: &Source, simulation: &Simulation, sample: &Sample) -> Vec<Fi
         room::caps_on_nodes,
         room::prohibitions,
         collisions::find,
-        room::wide_jobs,
+        wide::find,
         room::caps_on_pods,
         room::capacity,
     ] {

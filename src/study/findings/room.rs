@@ -4,19 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::evidence::{Evidence, Hold, Unexplained, Waiter};
 use super::growth::Demand;
-use super::settings::{allow_fallback, has_timed_caps, on_group, on_template};
+use super::settings::{allow_fallback, has_timed_caps, on_group};
 use super::{Finding, Problem};
 use crate::engine::Cause;
-use crate::model::{Caps, GroupId, Level};
+use crate::model::{Caps, GroupId, Level, TemplateId};
+use crate::stats::Landing;
 
 /// A group that is less busy than this has room to lend.
 const ROOMY: f64 = 0.7;
-/// A wide job is at least this many times the size of those that pass it.
-const WIDER: u32 = 2;
-/// It waits at least this many times as long as they do.
-const LONGER: f64 = 3.0;
-/// They do at least this share of the group's work.
-const NARROW_SHARE: f64 = 0.25;
 
 pub(super) fn control(evidence: &Evidence, waiters: &mut Unexplained) -> Vec<Finding> {
     let findings = waiters.claim(Hold::Control, |_| Some(())).map(|((), victims)| {
@@ -88,59 +83,40 @@ pub(super) fn prohibitions(evidence: &Evidence, waiters: &mut Unexplained) -> Ve
     findings.collect()
 }
 
-pub(super) fn wide_jobs(evidence: &Evidence, waiters: &mut Unexplained) -> Vec<Finding> {
-    let mut neighbours = FxHashMap::<_, Vec<_>>::default();
-    evidence.waiters.values().for_each(|it| neighbours.entry(it.home).or_default().push(it));
-    // In an overloaded group the wide jobs starve first, but making them narrow is no cure.
-    neighbours.retain(|home, all| {
-        let demand = Demand::of(evidence, all);
-        let unmet = |home| demand.shortfall / demand.slots_in(evidence.model, home);
-        home.is_some_and(|home| evidence.busy(home).unwrap_or(0.0) + unmet(home) < 1.0)
-    });
-    let mut findings = vec![];
-    waiters.0.retain(|&waiter| {
-        let neighbours = neighbours.get(&waiter.home).filter(|_| waiter.hold == Hold::Room);
-        let finding = neighbours.and_then(|all| passed_over(evidence, waiter, all));
-        finding.map(|finding| findings.push(finding)).is_none()
-    });
-    findings
-}
-
-fn passed_over(evidence: &Evidence, wide: &Waiter, neighbours: &[&Waiter]) -> Option<Finding> {
-    let shape = evidence.shape(wide);
-    let is_narrow = |other: &&Waiter| evidence.shape(other).impact * WIDER <= shape.impact;
-    let narrow: Vec<_> = neighbours.iter().copied().filter(is_narrow).collect();
-    let sum =
-        |all: &[&Waiter], part: &dyn Fn(&Waiter) -> f64| all.iter().map(|it| part(it)).sum::<f64>();
-    let work = |it: &Waiter| it.running * f64::from(evidence.shape(it).impact);
-    let others_secs =
-        sum(&narrow, &|it| it.jobs * it.secs(Hold::Room)) / sum(&narrow, &|it| it.jobs);
-    let is_passed = sum(&narrow, &work) > NARROW_SHARE * sum(neighbours, &work)
-        && others_secs * LONGER <= wide.held_secs();
-    let group = wide.home.filter(|_| is_passed)?;
-
-    let forks = (Demand::of(evidence, &narrow).impact.round() as u32 - 1).max(1);
-    // Forks that are given at launch do not follow the template's.
-    let is_own =
-        shape.width.forks == evidence.model.templates[wide.template].target()?.effective_forks();
-    let settings = is_own.then(|| on_template(evidence.model, wide.template, "forks", forks));
-    let problem = Problem::Wide { shape: wide.shape, group, others_secs, forks };
-    (forks + 1 < shape.impact).then(|| Finding::new(problem, vec![wide], Vec::from_iter(settings)))
-}
-
 pub(super) fn capacity(evidence: &Evidence, waiters: &mut Unexplained) -> Vec<Finding> {
     let with_nodes = |waiter: &Waiter| {
         let groups = evidence.catalog.route(waiter.shape).choices.iter().map(|choice| choice.group);
         let mut candidates = waiter.home.into_iter().chain(groups);
         candidates.find(|&group| !evidence.model.groups[group].is_container_group)
     };
+    let mut landings = None;
     let findings = waiters.claim(Hold::Room, with_nodes).map(|(group, victims)| {
         let (added, settings) = Demand::of(evidence, &victims).grow(evidence, group);
         let problem = match victims.iter().any(|victim| victim.is_overloaded) {
             true => Problem::Overload { group, added },
-            false => Problem::Capacity { group, busy: evidence.busy(group), added },
+            false => {
+                let landings = landings.get_or_insert_with(|| evidence.picture.landings());
+                let is_other =
+                    |it: &(TemplateId, f64)| victims.iter().all(|own| own.template != it.0);
+                let filled_by = main_user(evidence, landings, group).filter(is_other);
+                Problem::Capacity { group, busy: evidence.busy(group), filled_by, added }
+            }
         };
         Finding::new(problem, victims, settings)
     });
     findings.collect()
+}
+
+/// The template that does most of the work that the group takes, if one does, and its share.
+fn main_user(
+    evidence: &Evidence,
+    landings: &[(Landing, u64)],
+    group: GroupId,
+) -> Option<(TemplateId, f64)> {
+    let work = landings.iter().filter(|(at, _)| at.group == group).filter_map(|(at, jobs)| {
+        let user = evidence.waiters.get(&at.template)?;
+        Some((at.template, *jobs as f64 * user.run_secs * f64::from(evidence.shape(user).impact)))
+    });
+    let all: f64 = work.clone().map(|(_, work)| work).sum();
+    work.map(|(template, work)| (template, work / all)).find(|&(_, share)| share > 0.5)
 }
