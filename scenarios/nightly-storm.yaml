@@ -1,7 +1,7 @@
 # Every team chose 02:00 for its nightly job. The nodes idle all day, yet those jobs queue.
 #
 #   forkcast run scenarios/nightly-storm.yaml
-#   forkcast explain scenarios/nightly-storm.yaml --job 8
+#   forkcast explain scenarios/nightly-storm.yaml --job 5
 policy: awx
 time_zone: Europe/Berlin
 duration: 7d
