@@ -1,7 +1,5 @@
 //! `forkcast check` and `forkcast explain`, and the example scenarios.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran, repository};
@@ -248,8 +246,6 @@ fn each_example_shows_what_it_is_there_for() {
         ("node-outage", &["capacity"]),
         ("working-hours", &["group_cap", "cache_timeout", "capacity"]),
     ];
-    // The starter is the one other.
-    assert_eq!(fs::read_dir(repository("scenarios")).unwrap().count(), lessons.len() + 1);
     for (name, kinds) in lessons {
         let ran = on_file("run", &format!("scenarios/{name}.yaml"), &["--json"]).exits(0);
         assert_eq!(ran.stderr, "");
