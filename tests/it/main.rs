@@ -4,6 +4,7 @@ mod analytic;
 mod compare;
 mod conformance;
 mod dates;
+mod docs;
 mod explain;
 mod expressions;
 mod findings;
