@@ -4,6 +4,8 @@
 //! estimate keeps what each replication adds to its error, which is all that a difference between
 //! two scenarios on the same random jobs needs.
 
+use std::cell::Cell;
+
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::WaitDistribution;
@@ -138,8 +140,7 @@ impl Estimate {
 
     fn margin(&self, confidence: f64) -> f64 {
         let (error, freedom) = (self.standard_error(), self.deviations.len() as f64 - 1.0);
-        let student = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| error > 0.0);
-        student.map_or(0.0, |law| error * law.inverse_cdf(0.5 + confidence.clamp(0.0, 1.0) / 2.0))
+        if error > 0.0 { error * t_quantile(confidence, freedom) } else { 0.0 }
     }
 
     /// This less `factor` times `base`. Both must come from the same replications, which are then
@@ -157,4 +158,14 @@ impl Estimate {
             possible: Interval { low: f64::NEG_INFINITY, high: f64::INFINITY },
         }
     }
+}
+
+/// The last answer is kept: it is slow to find, and a large report asks for it 100,000 times.
+fn t_quantile(confidence: f64, freedom: f64) -> f64 {
+    thread_local!(static LAST: Cell<[f64; 3]> = const { Cell::new([f64::NAN; 3]) });
+    if LAST.get()[..2] != [confidence, freedom] {
+        let quantile = |law: StudentsT| law.inverse_cdf(0.5 + confidence.clamp(0.0, 1.0) / 2.0);
+        LAST.set([confidence, freedom, StudentsT::new(0.0, 1.0, freedom).map_or(0.0, quantile)]);
+    }
+    LAST.get()[2]
 }
