@@ -13,6 +13,7 @@ mod random_sites;
 mod recurrence;
 mod reference;
 mod rules;
+mod run;
 mod scenario;
 #[allow(dead_code, reason = "the topics that use these helpers are still being added")]
 mod support;
