@@ -10,7 +10,7 @@ use super::expect::ExpectArgs;
 use super::watch::watched;
 use super::{Error, Outcome, check, console};
 use crate::report::findings::Findings;
-use crate::report::output::{Inputs, OutputFile};
+use crate::report::output::{Inputs, OutputFile, Prepared};
 use crate::report::run::{FirstReplication, RunReport};
 use crate::report::{JobLog, Provenance};
 use crate::stats::{Detail, Sample};
@@ -78,10 +78,11 @@ impl Run {
         report.warmup = warmup;
         report.expectations = self.expect.judge(&simulation, &sample)?;
 
+        let log = first.log.map(JobLog::prepare).transpose()?;
         if let Some(folder) = &folder {
             folder.write(&report.files())?;
         }
-        first.log.map(JobLog::write).transpose()?;
+        log.map(Prepared::publish).transpose()?;
         baseline.map(|baseline| baseline.save(&simulation, &sample)).transpose()?;
         let screen = || report.screen(folder.as_ref().map(|folder| folder.path()));
         match log_file {
@@ -118,7 +119,7 @@ impl Run {
                 simulation.replicate(&mut sample, numbers, progress)
             }
         });
-        first.log.take_if(|log| log.has_failed()).map(JobLog::write).transpose()?;
+        _ = first.log.take_if(|log| log.has_failed()).map(JobLog::prepare).transpose()?;
         Ok(ran.map(|()| sample)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jiff::civil;
+use jiff::SignedDuration;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use crate::model::{Model, Time, Unit};
@@ -50,10 +50,10 @@ impl Axis {
         Self { range: first * step..last * step, ticks, title: String::new(), has_grid: true }
     }
 
-    /// Seconds from time zero to `until`, labelled with the scenario's local dates.
-    pub fn dates(model: &Model, until: Time) -> Self {
-        let until = until.max(Time::SECOND);
-        let step = clock_step(until.secs() / MOST_DATES).max(1.0) as i64;
+    /// Seconds from time zero over a period, labelled with the scenario's local dates.
+    pub fn dates(model: &Model, period: Range<Time>) -> Self {
+        let (from, until) = (period.start, period.end.max(period.start + Time::SECOND));
+        let step = clock_step((until - from).secs() / MOST_DATES).max(1.0) as i64;
         let format = match step {
             ..60 => "%H:%M:%S",
             60..10_800 => "%H:%M",
@@ -62,21 +62,20 @@ impl Axis {
             _ => "%-d %b %Y",
         };
         // Counted on the wall clock, so that ticks stay round when the clocks change.
-        let midnight = model.time_zone.to_datetime(model.start).start_of_day();
-        let tick = |count: i64| -> Option<jiff::Timestamp> {
-            let wall: civil::DateTime =
-                midnight.checked_add(jiff::SignedDuration::from_secs(count * step)).ok()?;
-            model.time_zone.to_timestamp(wall).ok()
+        let first = from.date(model.start);
+        let wall = model.time_zone.to_datetime(first);
+        let tick = |count: i64| {
+            let wall = wall.start_of_day().checked_add(SignedDuration::from_secs(count * step));
+            model.time_zone.to_timestamp(wall.ok()?).ok()
         };
-        let skipped =
-            model.time_zone.to_datetime(model.start).duration_since(midnight).as_secs() / step;
-        let ticks = (skipped..).map_while(tick).filter(|&date| date >= model.start);
+        let skipped = wall.duration_since(wall.start_of_day()).as_secs() / step;
+        let ticks = (skipped..).map_while(tick).filter(|&date| date >= first);
         let ticks = ticks.map(|date| Time::of(date, model.start)).take_while(|&at| at <= until);
         let zone = human::zone(model);
         Self {
-            range: 0.0..until.secs(),
+            range: from.secs()..until.secs(),
             ticks: ticks.map(|at| (at.secs(), human::date(model, at, format))).collect(),
-            title: format!("from {} ({zone})", human::date(model, Time::ZERO, "%a %-d %b %Y")),
+            title: format!("from {} ({zone})", human::date(model, from, "%a %-d %b %Y")),
             has_grid: true,
         }
     }

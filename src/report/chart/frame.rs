@@ -97,7 +97,7 @@ type Entry = ((i32, i32), String, RGBColor);
 fn lay_out(legend: Vec<(String, RGBColor)>) -> Vec<Entry> {
     let (mut x, mut y) = (MARGIN, MARGIN + LINE_HEIGHT + 12);
     let place = |(name, color): (String, RGBColor)| {
-        let name = human::clipped(&name, 40);
+        let name = human::clipped(&name, 56);
         let width = text_width(&name) + 30;
         if x + width > WIDTH {
             (x, y) = (MARGIN, y + LINE_HEIGHT);

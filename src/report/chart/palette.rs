@@ -2,15 +2,15 @@
 
 use plotters::style::RGBColor;
 
-/// Okabe and Ito's hues, then three of Paul Tol's.
+/// Hues from Okabe and Ito, and from Paul Tol.
 const SERIES: [RGBColor; 10] = [
     RGBColor(0, 114, 178),
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
-    RGBColor(213, 94, 0),
+    RGBColor(51, 34, 136),
     RGBColor(86, 180, 233),
     RGBColor(204, 121, 167),
-    RGBColor(51, 34, 136),
+    RGBColor(213, 94, 0),
     RGBColor(221, 204, 119),
     RGBColor(136, 34, 85),
     RGBColor(153, 153, 153),

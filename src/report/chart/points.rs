@@ -48,7 +48,7 @@ pub fn lines(title: &str, x: Axis, y: Axis, series: &[Series]) -> Chart {
         for (position, each) in series.iter().enumerate().rev() {
             let color = palette::series(position);
             let is_sparse = each.points.len() <= MOST_DOTS;
-            let stroke = color.stroke_width(if is_sparse || series.len() <= 3 { 2 } else { 1 });
+            let stroke = color.stroke_width(if is_sparse || position == 0 { 2 } else { 1 });
             for stretch in
                 each.points.split(|(_, value)| value.is_nan()).filter(|it| !it.is_empty())
             {

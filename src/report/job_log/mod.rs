@@ -7,7 +7,7 @@ use std::io;
 use sorter::Sorter;
 
 use super::csv::Csv;
-use super::output::{FileKind, OutputError, OutputFile};
+use super::output::{FileKind, OutputError, OutputFile, Prepared};
 use crate::engine::{Cause, Observer, Record};
 use crate::model::{Catalog, GroupId, IdVec, Model, NodeId, TemplateId, Time};
 
@@ -50,14 +50,14 @@ impl<'s> JobLog<'s> {
         Self { file, cells, sorter: Ok(Sorter::new(&file.scratch_folder())) }
     }
 
-    /// Whether it stopped the run, for a reason that [`Self::write`] gives.
+    /// Whether it stopped the run, for a reason that [`Self::prepare`] gives.
     pub fn has_failed(&self) -> bool {
         self.sorter.is_err()
     }
 
-    /// Writes the file.
-    pub fn write(self) -> Result<(), OutputError> {
-        self.file.write_with(|out| {
+    /// Writes the file, all but publishing it.
+    pub fn prepare(self) -> Result<Prepared<'s>, OutputError> {
+        self.file.prepare(|out| {
             let sorter = self.sorter?;
             let causes = self.cells.causes.iter().map(|(name, _)| format!(",wait_{name}"));
             writeln!(out, "{COLUMNS}{}", causes.collect::<String>())?;

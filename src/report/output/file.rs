@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 use super::draft::{buffered, draft};
 use super::{Inputs, OutputError, at, check_writable, nearest_existing};
 
@@ -74,22 +76,27 @@ impl OutputFile {
         &self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), OutputError> {
+        self.prepare(write)?.publish()
+    }
+
+    /// Writes it out of sight, so that other results can still fail without leaving it behind.
+    pub fn prepare(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Prepared<'_>, OutputError> {
         let written = match &self.target {
-            Target::StandardOutput => buffered(io::stdout().lock(), write),
+            Target::StandardOutput => buffered(io::stdout().lock(), write).map(|()| None),
             Target::Stream => {
-                File::options().append(true).open(&self.path).and_then(|out| buffered(out, write))
+                let stream = File::options().append(true).open(&self.path);
+                stream.and_then(|out| buffered(out, write)).map(|()| None)
             }
-            Target::File(real) => {
-                let folder = real.parent().unwrap_or(real);
-                let draft = fs::create_dir_all(folder).and_then(|()| draft(folder, write));
-                self.check_earlier()?;
-                draft.and_then(|draft| Ok(draft.persist(real)?))
-            }
+            Target::File(_) => draft(&self.scratch_folder(), write).map(Some),
         };
-        match written {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            other => other.map_err(at(&self.path)),
-        }
+        let draft = match written {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => None,
+            other => other.map_err(at(&self.path))?,
+        };
+        Ok(Prepared { file: self, draft })
     }
 
     /// A folder on the same disk, for what is too large for memory on its way here.
@@ -117,5 +124,25 @@ impl OutputFile {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// A file that is written, and vanishes unless it is published.
+#[derive(Debug)]
+#[must_use]
+pub struct Prepared<'f> {
+    file: &'f OutputFile,
+    draft: Option<TempPath>,
+}
+
+impl Prepared<'_> {
+    /// Puts it in its place.
+    pub fn publish(self) -> Result<(), OutputError> {
+        let (Some(draft), Target::File(real)) = (self.draft, &self.file.target) else {
+            return Ok(());
+        };
+        self.file.check_earlier()?;
+        let made = fs::create_dir_all(real.parent().unwrap_or(real));
+        made.and_then(|()| Ok(draft.persist(real)?)).map_err(at(&self.file.path))
     }
 }

@@ -48,7 +48,7 @@ impl ResultFolder {
         // Looked for before the list is, since another command makes its list before its files.
         let present: Vec<_> = names.iter().copied().filter(|name| folder.holds(name)).collect();
         let mut list = File::open(path.join(LIST)).ok();
-        let listed = list.as_mut().map(|list| list.lock_shared().and_then(|()| read(list)));
+        let listed = list.as_mut().map(|list| read(list, File::lock_shared));
         folder.replaceable(&listed.transpose().map_err(at(path))?.unwrap_or_default(), present)?;
         Ok(folder)
     }
@@ -71,7 +71,7 @@ impl ResultFolder {
         let mut options = File::options();
         let list = options.read(true).write(true).create(true).open(self.path.join(LIST));
         let mut list = list.map_err(&in_folder)?;
-        let listed = list.lock().and_then(|()| read(&mut list)).map_err(&in_folder)?;
+        let listed = read(&mut list, File::lock).map_err(&in_folder)?;
         let earlier = self.replaceable(&listed, files.iter().map(|file| file.name.as_str()))?;
 
         // At every step the list covers all that is there, and all that is there is of one result.
@@ -127,7 +127,16 @@ fn line(name: &str, content: &[u8]) -> String {
     format!("{digest}  {name}")
 }
 
-fn read(list: &mut File) -> io::Result<String> {
+fn read(list: &mut File, lock: fn(&File) -> io::Result<()>) -> io::Result<String> {
+    // Some network disks have no locks, and one command at a time is safe there too.
+    _ = lock(list);
     let mut listed = String::new();
-    list.read_to_string(&mut listed).map(|_| listed)
+    list.read_to_string(&mut listed)?;
+    let starts_with_digest = |line: &str| line.bytes().take(64).all(|it| it.is_ascii_hexdigit());
+    if !listed.lines().all(starts_with_digest) {
+        return Err(io::Error::other(format!(
+            "its file {LIST} is not forkcast's; move it, or name another folder with --out"
+        )));
+    }
+    Ok(listed)
 }

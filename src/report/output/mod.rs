@@ -11,7 +11,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use draft::exit_without_drafts;
-pub use file::{FileKind, OutputFile};
+pub use file::{FileKind, OutputFile, Prepared};
 pub use folder::{ResultFile, ResultFolder};
 
 use super::human::printable;

@@ -7,7 +7,7 @@ use crate::model::{Breakdown, Figure, GroupId, Level, Time, Unit};
 use crate::report::chart::{self, Axis, Chart, Series, Stack};
 use crate::report::output::ResultFile;
 use crate::report::{Figures, human};
-use crate::stats::{Picture, Point};
+use crate::stats::{MeanWait, Picture, Point};
 
 /// Groups in one chart over time.
 const MOST_LINES: usize = 5;
@@ -77,7 +77,7 @@ impl RunReport<'_> {
             let name = match bound {
                 Time::ZERO => "none".into(),
                 Time::NEVER => format!("> {last}"),
-                _ => format!("≤ {bound}"),
+                _ => format!("{last}–{bound}"),
             };
             let within = waits.jobs_within(bound);
             if so_far < waits.jobs() || bound <= Time::MINUTE {
@@ -89,19 +89,16 @@ impl RunReport<'_> {
     }
 
     fn queue(&self, picture: &Picture) -> Chart {
-        let mut all =
-            series("all jobs (shaded: the peak)", picture, None, |point| Some(point.queue));
-        let mut lines = self.group_lines(
+        let length = |point: Point| Some(point.queue);
+        let mut lines = vec![series("all jobs", picture, None, length)];
+        lines.extend(self.group_lines(picture, |row| row.or_zero(Figure::QueueMean), length));
+        let y = Axis::of(Unit::Jobs, lines.iter().flat_map(Series::values));
+        self.over_time(
+            "Waiting jobs, in all and by the group that turned them away",
             picture,
-            |row| row.or_zero(Figure::QueueMean),
-            |point| Some(point.queue),
-        );
-        lines.iter_mut().for_each(|line| line.name = format!("turned away by {}", line.name));
-        let peaks = all.points.iter().zip(&picture.queue_peaks);
-        all.band = peaks.map(|(&(at, _), &peak)| (at, 0.0, peak as f64)).collect();
-        lines.insert(0, all);
-        let y = Axis::of(Unit::Jobs, lines.iter().flat_map(Series::values).chain([1.0]));
-        self.over_time("Waiting jobs", picture, y, &lines)
+            y,
+            lines,
+        )
     }
 
     fn utilization(&self, picture: &Picture) -> Option<Chart> {
@@ -115,7 +112,7 @@ impl RunReport<'_> {
             lines.insert(0, all);
         }
         let y = Axis::of(Unit::Share, [1.0]);
-        (!lines.is_empty()).then(|| self.over_time("Utilization", picture, y, &lines))
+        (!lines.is_empty()).then(|| self.over_time("Utilization", picture, y, lines))
     }
 
     fn pods(&self, picture: &Picture) -> Option<Chart> {
@@ -125,7 +122,7 @@ impl RunReport<'_> {
             |point| Some(point.pods),
         );
         let y = Axis::of(Unit::Jobs, lines.iter().flat_map(Series::values));
-        (!lines.is_empty()).then(|| self.over_time("Running pods", picture, y, &lines))
+        (!lines.is_empty()).then(|| self.over_time("Running pods", picture, y, lines))
     }
 
     /// A line for each of the groups that weigh most, of those that weigh anything.
@@ -142,21 +139,26 @@ impl RunReport<'_> {
         groups.iter().take(MOST_LINES).map(line).collect()
     }
 
-    fn over_time(&self, subject: &str, picture: &Picture, y: Axis, lines: &[Series]) -> Chart {
-        let title = format!("{subject}, mean over each {}", human::secs(picture.step.secs()));
-        chart::lines(&title, Axis::dates(self.model, picture.until), y, lines)
+    fn over_time(&self, subject: &str, picture: &Picture, y: Axis, lines: Vec<Series>) -> Chart {
+        let title = format!("{subject} (mean of each {})", human::secs(picture.step.secs()));
+        chart::lines(&title, Axis::dates(self.model, Time::ZERO..picture.until), y, &merged(lines))
     }
 
     fn week(&self, picture: &Picture) -> Option<Chart> {
+        let busy_hours = |hours: &[MeanWait]| hours.iter().filter(|hour| hour.jobs > 0).count();
+        if self.overall().causes.main().is_none() || busy_hours(&picture.waits_by_hour) < 2 {
+            return None;
+        }
+        let days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+            .into_iter()
+            .zip(picture.waits_by_hour.chunks(24));
+        let (names, days): (Vec<_>, Vec<_>) =
+            days.filter(|(_, hours)| busy_hours(hours) > 0).unzip();
         let hours = Axis::names((0..24).map(|hour| format!("{hour:02}")));
         let hours = hours.titled(&format!("hour of the day ({})", human::zone(self.model)));
-        let days = Axis::names(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]);
-        let wait = |hour: usize, day: usize| picture.waits_by_hour.get(24 * day + hour)?.secs();
+        let wait = |hour: usize, day: usize| days[day][hour].secs();
         let title = "Mean wait by the hour in which a job was created";
-        self.overall()
-            .causes
-            .main()
-            .map(|_| chart::heat_map(title, hours, days, Unit::Seconds, wait))
+        Some(chart::heat_map(title, hours, Axis::names(names), Unit::Seconds, wait))
     }
 
     fn placements(&self, templates: &[&Figures]) -> Option<Chart> {
@@ -183,6 +185,21 @@ fn series(
         name,
         picture.series(group).map(|point| (middle(point.at), value(point).unwrap_or(f64::NAN))),
     )
+}
+
+/// One line under all the names of those that would hide each other.
+fn merged(lines: Vec<Series>) -> Vec<Series> {
+    let mut kept = Vec::<Series>::new();
+    for line in lines {
+        let is_alike = |other: &&mut Series| {
+            other.values().map(f64::to_bits).eq(line.values().map(f64::to_bits))
+        };
+        match kept.iter_mut().find(is_alike) {
+            Some(twin) => twin.name = format!("{}, {}", twin.name, line.name),
+            None => kept.push(line),
+        }
+    }
+    kept
 }
 
 fn causes<'r>(title: &str, rows: impl Iterator<Item = &'r Figures>) -> Option<Chart> {

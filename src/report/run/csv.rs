@@ -27,6 +27,7 @@ impl RunReport<'_> {
         let mut titles = vec!["name".to_string()];
         titles.extend(figures.iter().flat_map(|figure| Csv::estimate_titles(figure.name())));
         titles.extend(Csv::estimate_titles("concurrent_jobs"));
+        titles.extend(Csv::estimate_titles("workflow_wait"));
         titles.push("overloaded".into());
         titles.extend(Cause::COLUMNS.map(|(name, _)| format!("wait_{name}")));
         titles.extend(levels.iter().map(|level| format!("level_{}", level.name())));
@@ -34,7 +35,8 @@ impl RunReport<'_> {
         for row in self.table(by) {
             file.text(&row.name);
             figures.iter().for_each(|&figure| _ = file.estimate(row.get(figure)));
-            file.estimate(row.concurrent_jobs.as_ref()).text(&row.is_overloaded.to_string());
+            file.estimate(row.concurrent_jobs.as_ref()).estimate(row.workflow_wait.as_ref());
+            file.text(&row.is_overloaded.to_string());
             for (_, causes) in Cause::COLUMNS {
                 file.number((row.measured_jobs > 0).then(|| row.causes.secs(causes)));
             }

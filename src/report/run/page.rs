@@ -56,9 +56,7 @@ impl RunReport<'_> {
             ("Node utilization", Utilization),
         ];
         let shown = labelled.into_iter().filter(|&(_, it)| self.overall().get(it).is_some());
-        page::headlines(
-            shown.map(|(label, it)| (label, Cell::estimate(self.overall().get(it), it.unit()))),
-        )
+        page::headlines(shown.map(|(label, it)| (label, cell(self.overall(), it))))
     }
 
     fn causes_table(&self) -> Table {
@@ -110,7 +108,13 @@ impl RunReport<'_> {
             Breakdown::Templates => Some("ran in"),
             _ => None,
         };
+        // A sliced launch that waits for its own template has no slices yet to show that wait.
+        let has_workflows = by == Breakdown::Templates
+            && rows.iter().any(|row| {
+                row.measured_jobs > 0 && row.workflow_wait.as_ref().is_some_and(|it| it.value > 0.0)
+            });
         let titles = figures.iter().map(|&figure| human::title(figure));
+        let titles = titles.chain(has_workflows.then_some("wait before slicing"));
         let mut table =
             Table::new([noun].into_iter().chain(titles).chain(last).chain(["waits for"]));
         for row in rows {
@@ -123,6 +127,11 @@ impl RunReport<'_> {
             let overload = if row.is_overloaded { "overloaded; " } else { "" };
             let causes = Cell::from(format!("{overload}{}", main_causes(&row.causes, 2)));
             let cells = figures.iter().map(|&figure| cell(row, figure));
+            let cells =
+                cells
+                    .chain(has_workflows.then(|| {
+                        Cell::without_interval(row.workflow_wait.as_ref(), Unit::Seconds)
+                    }));
             table.row([Cell::name(&row.name)].into_iter().chain(cells).chain(last).chain([causes]));
         }
         table

@@ -80,7 +80,9 @@ impl RunReport<'_> {
         let share = |(id, jobs): (GroupId, f64)| {
             (human::clipped(&self.model.groups[id].name, 20), jobs / placed)
         };
-        largest(jobs.into_iter().map(share).collect(), 2)
+        let more =
+            if jobs.len() > 2 { format!(" and {} more", jobs.len() - 2) } else { String::new() };
+        largest(jobs.into_iter().map(share).collect(), 2) + &more
     }
 
     /// Why the overall figures may say less than they seem to.

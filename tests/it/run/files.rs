@@ -98,6 +98,19 @@ fn any_name_stays_text() {
 }
 
 #[test]
+fn the_timeline_of_a_mostly_idle_site_shows_its_worst_stretch() {
+    let folder = Folder::with_site(PERIODIC);
+    let timeline = |last_launch: &str| {
+        folder
+            .run(&["run", "site.yaml", "--set", &format!("launches.4.at={last_launch}")])
+            .exits(0);
+        folder.read("output/site/timeline.svg")
+    };
+    assert!(!timeline("1m").contains("busy period"));
+    assert!(timeline("1d").contains("busy period") && timeline("1d").contains("00:00:30"));
+}
+
+#[test]
 fn odd_runs_still_give_a_page() {
     let folder = Folder::with_site(PERIODIC);
     for changes in [

@@ -37,7 +37,6 @@ fn no_input_and_no_file_of_the_users_is_replaced() {
     assert_refused(&folder, &["--job-log", "site.yaml/jobs.csv"], "cannot write");
     assert_refused(&folder, &["--out", "site.yaml"], "not a folder");
     assert_refused(&folder, &["--out", "theirs", "--job-log", "jobs.csv"], "did not write it");
-    assert_refused(&folder, &["--out", "new", "--job-log", "new/groups.csv"], "one of the results");
     assert_refused(&folder, &["--json", "--job-log", "-"], "cannot both");
     assert_refused(&folder, &["--set", "nothing=1"], "nothing");
     assert_refused(&folder, &["--replications", "0"], "--replications");
@@ -135,9 +134,10 @@ mod unix {
 
     #[test]
     fn ctrl_c_leaves_nothing() {
-        // The warning about this group shows that the run has begun.
-        let folder = Folder::with_site(&format!("{RANDOM}WARN"));
-        let line = "exec \"$0\" run site.yaml --set duration=30000d --job-log jobs.csv";
+        let folder = Folder::with_site(RANDOM);
+        // The warning that these jobs never start shows that the command is under way.
+        let line =
+            "exec \"$0\" run site.yaml --set duration=9000d --set instances=[] --job-log jobs.csv";
         let mut child = shell(&folder, line).stderr(Stdio::piped()).spawn().unwrap();
         BufReader::new(child.stderr.take().unwrap()).lines().next();
         assert!(shell(&folder, &format!("kill -INT {}", child.id())).status().unwrap().success());
