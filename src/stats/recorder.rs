@@ -29,6 +29,7 @@ pub(crate) struct Recorder<'m, const FULL: bool> {
     unplaced: Account,
     by_tables: Vec<Account>,
     stranded: IdVec<GroupId, u64>,
+    control_plane_executes: bool,
     queues: Vec<Queue>,
     meters: Meters,
     painter: Painter<'m>,
@@ -55,6 +56,8 @@ impl<'m, const FULL: bool> Recorder<'m, FULL> {
             unplaced: Account::new(Grain::Coarse),
             by_tables: vec![Account::new(Grain::Coarse); tables],
             stranded: model.groups.iter().map(|_| 0).collect(),
+            control_plane_executes: (model.groups[GroupId::CONTROL_PLANE].nodes.iter())
+                .any(|&node| model.nodes[node].node_type.executes()),
             queues: vec![Queue::default(); layout.rows.len()],
             meters: Meters::new(model, FULL),
             painter: Painter::new(model, if FULL { series_end } else { Time::ZERO }),
@@ -80,11 +83,21 @@ impl<'m, const FULL: bool> Recorder<'m, FULL> {
         }
     }
 
+    /// AWX tries `controlplane` after `default`. Where it executes nothing, no job queues for it,
+    /// or a full `default` would read as a full control plane.
+    #[inline]
+    fn groups_queued_for(&self, shape: ShapeId) -> impl Iterator<Item = GroupId> + use<'m, FULL> {
+        let choices = &self.catalog.route(shape).choices;
+        let takes_all = self.control_plane_executes || choices.len() == 1;
+        let groups = choices.iter().map(|choice| choice.group);
+        groups.filter(move |&group| takes_all || group != GroupId::CONTROL_PLANE)
+    }
+
     #[inline(always)]
     fn shift_queues(&mut self, now: Time, job: &Job, line: Line, by: i64) {
         if line == Line::TurnedAway {
-            for choice in &self.catalog.route(job.shape).choices {
-                self.queues[Layout::row_of(choice.group)].shift(now, by);
+            for group in self.groups_queued_for(job.shape) {
+                self.queues[Layout::row_of(group)].shift(now, by);
             }
             return;
         }
@@ -107,8 +120,7 @@ impl<'m, const FULL: bool> Recorder<'m, FULL> {
     fn add_unplaced(&mut self, record: &Record) {
         self.unplaced.add(record, &self.window);
         if record.status == Status::Pending && record.job.is_turned_away() {
-            let choices = &self.catalog.route(record.job.shape).choices;
-            choices.iter().for_each(|choice| self.stranded[choice.group] += 1);
+            self.groups_queued_for(record.job.shape).for_each(|group| self.stranded[group] += 1);
         }
     }
 

@@ -75,7 +75,7 @@ fn it_leads_with_jobs_that_never_start() {
         "policy.wake=immediate",
     ]);
     let text = ran.exits(0).stdout;
-    assert!(text.starts_with("5 jobs never start (template deploy"), "{text}");
+    assert!(text.starts_with("5 jobs never start (template deploy; group default)"), "{text}");
     assert!(
         text.contains("Policy: awx, wake: immediate. Global groups: default, controlplane."),
         "{text}"
