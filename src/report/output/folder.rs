@@ -45,12 +45,7 @@ impl ResultFolder {
         }
         check_writable(path).map_err(at(path))?;
         let folder = Self { path: path.into(), inputs: inputs.clone() };
-        // Looked for before the list is, since another command makes its list before its files.
-        let present: Vec<_> = names.iter().copied().filter(|name| folder.holds(name)).collect();
-        let mut list = File::open(path.join(LIST)).ok();
-        let listed = list.as_mut().map(|list| read(list, File::lock_shared));
-        folder.replaceable(&listed.transpose().map_err(at(path))?.unwrap_or_default(), present)?;
-        Ok(folder)
+        folder.check(names.iter().copied()).map(|()| folder)
     }
 
     /// Where it is.
@@ -61,7 +56,11 @@ impl ResultFolder {
     /// Puts these files in place of the earlier results. If they cannot all be written, the
     /// earlier results stay.
     pub fn write(&self, files: &[ResultFile]) -> Result<(), OutputError> {
-        let in_folder = at(&self.path);
+        let (in_folder, names) = (at(&self.path), files.iter().map(|file| file.name.as_str()));
+        if !self.holds(LIST) {
+            // A folder that is refused gets no list.
+            self.check(names.clone())?;
+        }
         fs::create_dir_all(&self.path).map_err(&in_folder)?;
         let drafts = files.iter().map(|file| draft(&self.path, |out| out.write_all(&file.content)));
         let drafts: Vec<_> = drafts.collect::<Result<_, _>>().map_err(&in_folder)?;
@@ -72,7 +71,7 @@ impl ResultFolder {
         let list = options.read(true).write(true).create(true).open(self.path.join(LIST));
         let mut list = list.map_err(&in_folder)?;
         let listed = read(&mut list, File::lock).map_err(&in_folder)?;
-        let earlier = self.replaceable(&listed, files.iter().map(|file| file.name.as_str()))?;
+        let earlier = self.replaceable(&listed, names)?;
 
         // At every step the list covers all that is there, and all that is there is of one result.
         let _guard = uninterrupted();
@@ -86,6 +85,14 @@ impl ResultFolder {
             pairs.try_for_each(|(draft, file)| Ok(draft.persist(self.path.join(&file.name))?))
         };
         replace().map_err(in_folder)
+    }
+
+    fn check<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<(), OutputError> {
+        // Looked for before the list is, since another command makes its list before its files.
+        let present: Vec<_> = names.filter(|name| self.holds(name)).collect();
+        let mut list = File::open(self.path.join(LIST)).ok();
+        let listed = list.as_mut().map(|list| read(list, File::lock_shared)).transpose();
+        self.replaceable(&listed.map_err(at(&self.path))?.unwrap_or_default(), present).map(drop)
     }
 
     fn holds(&self, name: &str) -> bool {

@@ -84,7 +84,7 @@ fn any_name_stays_text() {
             assert_eq!(rows.next_row().unwrap().unwrap().need(field, Cell::name).unwrap(), name);
         }
     }
-    for file in ["report.html", "timeline.svg", "causes-by-template.svg"] {
+    for file in ["report.html", "timeline.svg", "placements.svg"] {
         let text = folder.read(&format!("output/--b-/{file}"));
         assert!(
             text.contains("&lt;script&gt;alert(1)&lt;/script&gt;") && text.contains(names[1]),
@@ -118,7 +118,7 @@ fn odd_runs_still_give_a_page() {
         &["instances=[]"],
         &["job_templates.deploy.duration=0", "launches.*.at=0"],
         &["job_templates.deploy.duration=36000d"],
-        &["start=9999-12-30T00:00:00Z", "job_templates.deploy.duration=9d"],
+        &["start=2999-12-30T00:00:00Z", "launches.*.at=36000d"],
         &["duration=1h", "warmup=59m", "time_zone=Asia/Kathmandu"],
     ] {
         let flags = changes.iter().flat_map(|change| ["--set", change]);
