@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
+use serde::Serialize;
 
 use super::{Error, console};
 use crate::model::limits;
-use crate::report::json::{self, Object};
+use crate::report::json;
 use crate::report::output::{Inputs, ResultFolder};
 use crate::report::terminal::Screen;
 use crate::scenario::{Override, Scenario, Source};
@@ -115,9 +116,9 @@ pub struct FormatArgs {
 
 impl FormatArgs {
     /// Prints whichever form was asked for.
-    pub fn print(
+    pub fn print<J: Serialize>(
         &self,
-        json: impl FnOnce() -> Object,
+        json: impl FnOnce() -> J,
         screen: impl FnOnce() -> Screen,
     ) -> Result<(), Error> {
         if self.json { console::print(&json::text(&json())) } else { console::show(&screen()) }

@@ -87,7 +87,7 @@ impl Run {
         let screen = || report.screen(folder.as_ref().map(|folder| folder.path()));
         match log_file {
             Some(file) if file.is_standard_output() => console::tell(screen()),
-            _ => self.format.print(|| report.json(), screen)?,
+            _ => self.format.print(|| &report, screen)?,
         }
         Ok(Outcome { is_met: report.expectations.are_met() })
     }

@@ -3,7 +3,7 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::UnicodeWidthChar;
 
 use super::palette::{FAINT_INK, GRID, INK};
 use super::{Axis, Chart};
@@ -12,8 +12,6 @@ use crate::report::human;
 pub(super) const WIDTH: i32 = 960;
 const MARGIN: i32 = 12;
 const LINE_HEIGHT: i32 = 20;
-/// No font is at hand to measure, so this errs on the wide side.
-const LETTER_WIDTH: f64 = 7.2;
 
 pub(super) type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
 pub(super) type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
@@ -29,8 +27,17 @@ pub(super) struct Frame<'t> {
     pub spare_width: i32,
 }
 
+/// No font is at hand to measure, so this errs on the wide side.
 pub(super) fn text_width(text: &str) -> i32 {
-    (text.width() as f64 * LETTER_WIDTH) as i32
+    let pixels = |letter: char| match letter {
+        'i' | 'j' | 'l' | 'f' | 'r' | 't' | ' ' | '.' | ',' | ':' | '-' => 5,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' | '…' => 12,
+        'A'..='Z' => 9,
+        _ if letter.is_ascii() => 8,
+        _ if letter.is_uppercase() => 12,
+        _ => 8 * letter.width().unwrap_or(0) as i32,
+    };
+    text.chars().map(pixels).sum()
 }
 
 /// Small text that is centred on its point from top to bottom.
@@ -98,7 +105,7 @@ fn lay_out(legend: Vec<(String, RGBColor)>) -> Vec<Entry> {
     let (mut x, mut y) = (MARGIN, MARGIN + LINE_HEIGHT + 12);
     let place = |(name, color): (String, RGBColor)| {
         let name = human::clipped(&name, 56);
-        let width = text_width(&name) + 30;
+        let width = text_width(&name) + 28;
         if x + width > WIDTH {
             (x, y) = (MARGIN, y + LINE_HEIGHT);
         }

@@ -68,15 +68,7 @@ impl OutputFile {
 
     /// Writes the file.
     pub fn write(&self, content: impl AsRef<[u8]>) -> Result<(), OutputError> {
-        self.write_with(|out| out.write_all(content.as_ref()))
-    }
-
-    /// Writes the file piece by piece.
-    pub fn write_with(
-        &self,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), OutputError> {
-        self.prepare(write)?.publish()
+        self.prepare(|out| out.write_all(content.as_ref()))?.publish()
     }
 
     /// Writes it out of sight, so that other results can still fail without leaving it behind.

@@ -1,5 +1,6 @@
 //! `summary.json`.
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::RunReport;
@@ -8,9 +9,35 @@ use crate::report::Figures;
 use crate::report::json::{self, Object, number, object};
 use crate::stats::Utilization;
 
+/// The summary. Its lists are written row by row, as a large site's would fill the memory.
+impl Serialize for RunReport<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut summary = out.serialize_map(None)?;
+        self.overall_json()
+            .iter()
+            .try_for_each(|(key, value)| summary.serialize_entry(key, value))?;
+        let named = |row: &Figures| joined(object([("name", json!(row.name))]), self.row_json(row));
+        for by in Breakdown::ALL.into_iter().filter(|&by| self.is_full() || by == Breakdown::Groups)
+        {
+            summary.serialize_entry(by.name(), &List(|| self.table(by).map(named)))?;
+        }
+        if self.is_full() {
+            summary.serialize_entry("nodes", &List(|| self.nodes().map(node_json)))?;
+        }
+        summary.end()
+    }
+}
+
+struct List<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = Value>> Serialize for List<F> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0())
+    }
+}
+
 impl RunReport<'_> {
-    /// The summary.
-    pub fn json(&self) -> Object {
+    fn overall_json(&self) -> Object {
         let (model, sample) = (self.model, self.sample);
         let mut summary = json::document("summary", &self.provenance);
         summary.extend(object([
@@ -28,15 +55,6 @@ impl RunReport<'_> {
         summary.extend(self.row_json(self.overall()));
         let control_plane = sample.control_plane().map(|it| utilization(Some(&it)));
         summary.insert("control_plane".into(), control_plane.into());
-        for by in Breakdown::ALL.into_iter().filter(|&by| self.is_full() || by == Breakdown::Groups)
-        {
-            let named =
-                |row: &Figures| joined(object([("name", json!(row.name))]), self.row_json(row));
-            summary.insert(by.name().into(), self.table(by).map(named).collect());
-        }
-        if self.is_full() {
-            summary.insert("nodes".into(), self.nodes().map(node_json).collect());
-        }
         summary
     }
 

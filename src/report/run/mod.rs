@@ -81,7 +81,7 @@ impl<'s> RunReport<'s> {
 
     /// The content of the result folder.
     pub fn files(&self) -> Vec<ResultFile> {
-        let summary = || ResultFile::new("summary.json", super::json::text(&self.json()));
+        let summary = || ResultFile::new("summary.json", super::json::text(self));
         let Some(picture) = self.sample.picture() else { return vec![summary()] };
         let (summary, mut files) = rayon::join(summary, || {
             let (charts, mut files) = (self.charts(picture), self.csv_files(picture));

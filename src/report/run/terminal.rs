@@ -131,7 +131,7 @@ impl RunReport<'_> {
 /// A group with no capacity figure shows how many jobs it runs in place of a utilization.
 fn cell(row: &Figures, figure: Figure) -> Cell {
     match (figure, row.get(figure), &row.concurrent_jobs) {
-        (Figure::Utilization, None, Some(jobs)) => {
+        (Figure::Utilization, None, Some(jobs)) if jobs.value > 0.0 => {
             format!("{} running", human::number(jobs.value)).into()
         }
         (_, estimate, _) => Cell::without_interval(estimate, figure.unit()),
