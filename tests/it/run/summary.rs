@@ -25,7 +25,11 @@ fn assert_holds(found: &Value, frozen: &Value, path: &str) {
 fn the_frozen_sample_still_holds() {
     let folder = Folder::with_site(PERIODIC);
     let ran = folder.run(&["run", "site.yaml", "--json"]).exits(0);
-    assert_holds(&ran.json(), &serde_json::from_str(include_str!("summary-v1.json")).unwrap(), "");
+    assert_holds(
+        &ran.json(),
+        &serde_json::from_str(include_str!("../../frozen/summary-v1.json")).unwrap(),
+        "",
+    );
     assert_eq!(folder.read("output/site/summary.json"), ran.stdout);
     assert_eq!(ran.stderr, "");
 }
