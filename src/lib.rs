@@ -3,6 +3,7 @@
 #[doc(hidden)]
 pub mod cli;
 pub mod engine;
+pub mod import;
 pub mod model;
 #[doc(hidden)]
 pub mod report;

@@ -10,12 +10,14 @@ mod error;
 mod expect;
 mod explain;
 mod headroom;
+mod import;
 mod init;
 mod plan;
 mod run;
 mod schema;
 mod sizing;
 mod sweep;
+mod validate;
 mod watch;
 
 use std::process::ExitCode;
@@ -52,6 +54,8 @@ enum Command {
     Plan(plan::Plan),
     Headroom(headroom::Headroom),
     Sweep(sweep::Sweep),
+    Import(import::Import),
+    Validate(validate::Validate),
 }
 
 impl Command {
@@ -67,6 +71,8 @@ impl Command {
             Self::Plan(command) => command.execute(),
             Self::Headroom(command) => command.execute(),
             Self::Sweep(command) => command.execute(),
+            Self::Import(command) => command.execute(),
+            Self::Validate(command) => command.execute(),
         }
     }
 }

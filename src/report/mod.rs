@@ -15,6 +15,7 @@ pub mod run;
 pub mod sizing;
 pub mod table;
 pub mod terminal;
+pub mod validation;
 
 mod expectations;
 mod figures;

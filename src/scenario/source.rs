@@ -120,6 +120,23 @@ impl Source {
         format!("version: {VERSION}\n{}", yaml::write(&root))
     }
 
+    /// The same scenario with a CSV text, of several lines, as its `launches` or `recorded`.
+    pub(crate) fn with_table(self, key: &str, text: String) -> Result<Self, Error> {
+        self.changed(|source| {
+            source.root.edit(&Word::new(key, Span::default()), |node| {
+                node.value = Value::Text(text.into())
+            });
+            Ok(())
+        })
+    }
+
+    /// Its keys as JSON, without those of `left_out`.
+    pub(crate) fn to_json(&self, left_out: &[&str]) -> serde_json::Value {
+        let mut root = self.root.clone();
+        root.remove(left_out);
+        serde_json::to_value(&root).unwrap_or_default()
+    }
+
     fn changed(mut self, by: impl FnOnce(&mut Self) -> Result<(), Problem>) -> Result<Self, Error> {
         match by(&mut self).and_then(|()| self.read_sheets()) {
             Ok(()) => Ok(self),

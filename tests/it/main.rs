@@ -8,6 +8,7 @@ mod docs;
 mod explain;
 mod expressions;
 mod findings;
+mod import;
 mod job_log;
 mod random_sites;
 mod recurrence;
