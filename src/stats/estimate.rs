@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::WaitDistribution;
 
@@ -136,6 +136,22 @@ impl Estimate {
         let count = self.deviations.len() as f64;
         let squares: f64 = self.deviations.iter().map(|each| each * each).sum();
         if count > 1.0 { (squares / (count * (count - 1.0))).sqrt() } else { 0.0 }
+    }
+
+    /// The interval, lengthened on the side of the replications' long tail by Johnson's (1978)
+    /// term for skewness. A plain interval falls short on that side more often than it says.
+    pub(crate) fn skewed_interval_at(&self, confidence: f64) -> Option<Interval> {
+        let (Interval { low, high }, error) =
+            (self.interval_at(confidence)?, self.standard_error());
+        if low == high {
+            return Some(Interval { low, high });
+        }
+        let moment = |power| self.deviations.iter().map(|it| (it / error).powi(power)).sum::<f64>();
+        let skew = moment(3) / (moment(2) * moment(2).sqrt());
+        // The term is for a normal quantile. A few replications make Student's far larger.
+        let reach = Normal::standard().inverse_cdf(0.5 + confidence / 2.0);
+        let shift = error * skew * (2.0 * reach * reach + 1.0) / 6.0;
+        Some(Interval { low: low + shift.min(0.0), high: high + shift.max(0.0) })
     }
 
     fn margin(&self, confidence: f64) -> f64 {

@@ -103,7 +103,7 @@ impl Figures {
     /// The same, less a further `share` of the base's figure.
     pub fn beyond(&self, share: f64, confidence: f64) -> Option<Interval> {
         let Interval { low, high } =
-            self.other.minus(&self.base, 1.0 + share).interval_at(confidence)?;
+            self.other.minus(&self.base, 1.0 + share).skewed_interval_at(confidence)?;
         Some(Interval { low: low - self.rounding, high: high + self.rounding })
     }
 

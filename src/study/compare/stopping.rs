@@ -14,6 +14,10 @@ use crate::model::{Figure, Gate, Threshold, Trigger};
 use crate::stats::{CONFIDENCE, Interval};
 use crate::study::goals::FEWEST_REPLICATIONS;
 
+/// Short runs have skewed results, which a few of them make look steadier than they are. So a
+/// comparison begins with this many, as far as they stay within [`FIRST_JOBS`] expected jobs.
+const FIRST_REPLICATIONS: usize = 50;
+const FIRST_JOBS: f64 = 1e6;
 const MOST_REPLICATIONS: usize = 500;
 /// By default, the replications of one side stay within this many expected jobs.
 const MOST_JOBS: f64 = 20e6;
@@ -61,17 +65,16 @@ impl Effort {
         else {
             return (1, 1);
         };
-        let affordable = least(|side| (MOST_JOBS / side.simulation.forecast.jobs()) as usize);
+        let largest = random().map(|side| side.simulation.forecast.jobs()).fold(0.0, f64::max);
+        let within = |jobs: f64, most| ((jobs / largest) as usize).clamp(FEWEST_REPLICATIONS, most);
         let usual = least(|side| side.simulation.default_replications()).unwrap_or(1);
         let budget = match self {
-            Self::Default => {
-                affordable.unwrap_or(0).clamp(FEWEST_REPLICATIONS, MOST_REPLICATIONS).min(room)
-            }
+            Self::Default => within(MOST_JOBS, MOST_REPLICATIONS).min(room),
             Self::AtMost(most) => most.min(room),
             Self::Exactly(count) => return (count.max(1), count.max(1)),
         };
         let budget = budget.max(1);
-        (usual.max(FEWEST_REPLICATIONS).min(budget), budget)
+        (usual.max(within(FIRST_JOBS, FIRST_REPLICATIONS)).min(budget), budget)
     }
 }
 

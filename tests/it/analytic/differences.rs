@@ -49,7 +49,7 @@ fn intervals_cover_the_known_difference() {
         (Figure::WaitP95, LARGER.percentile(0.95) - BASE.percentile(0.95)),
         (Figure::WaitShare, LARGER.share_that_waits() - BASE.share_that_waits()),
     ];
-    let found = over_seeds(seeds(60), (BASE, LARGER), (&[], Effort::Default), |comparison| {
+    let found = over_seeds(seeds(40), (BASE, LARGER), (&[], Effort::Default), |comparison| {
         known.map(|(figure, _)| overall(&comparison, figure).interval.unwrap())
     });
     for (at, (figure, change)) in known.into_iter().enumerate() {

@@ -18,7 +18,7 @@ fn marks(value: &Value) -> Vec<&Value> {
 fn a_scenario_against_itself_differs_by_exactly_zero() {
     let result = Folder::with_site(RANDOM).run(&["compare", "site.yaml", "site.yaml", "--json"]);
     let result = result.exits(0).json();
-    assert_eq!((&result["replications"], &result["stop"]), (&json!(20), &json!("precise")));
+    assert_eq!((&result["replications"], &result["stop"]), (&json!(50), &json!("precise")));
     assert_ne!(result["base"], result["sides"][0]["name"]);
     let differences = marks(&result["sides"][0]);
     assert!(differences.len() > 50);
@@ -99,7 +99,7 @@ fn replications_stop_on_width_or_on_the_budget() {
             (high - low) / 2.0 / base,
         )
     };
-    // It is plainly better after 20, which is no reason to stop.
+    // It is plainly better after 30, which is no reason to stop.
     let (why, count, reach) = stop("30");
     assert!(why == "budget" && count == 30 && reach > 0.05);
     let (why, count, reach) = stop("2000");
