@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::arguments::{EffortArgs, FormatArgs, OutArgs, ScenarioArgs};
-use super::{Error, Outcome};
+use super::{Error, Outcome, watch};
 use crate::model::Goal;
 use crate::report::Provenance;
 use crate::report::sizing::Answer;
@@ -37,6 +37,7 @@ impl StudyArgs {
         let (names, inputs) = (Answer::file_names(command), source.files().iter().collect());
         let default_name = format!("{}-{command}", scenario.model.name);
         let folder = self.out.claim(&default_name, &names.each_ref().map(|it| &**it), &inputs)?;
+        watch::allow_partial_results();
         let (answer, is_met) = study(&source, &scenario, Provenance::of(&source, &scenario.model))?;
         folder.write(&answer.files())?;
         self.format.print(|| answer.json(), || answer.screen(folder.path()))?;

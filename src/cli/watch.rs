@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -17,16 +19,24 @@ const PATIENCE: Duration = Duration::from_millis(700);
 const REDRAW: Duration = Duration::from_millis(100);
 /// How long a command has to end by itself after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(1);
+/// The same for one that then writes what it has.
+const GRACE_TO_WRITE: Duration = Duration::from_secs(20);
 
+static HAS_PARTIAL_RESULTS: AtomicBool = AtomicBool::new(false);
 static PROGRESS: LazyLock<Progress> = LazyLock::new(Progress::default);
 
 pub fn stop_on_interrupt() {
     // Without the handler Ctrl-C still ends the process, and files are still whole.
     _ = ctrlc::set_handler(|| {
         PROGRESS.stop();
-        thread::sleep(GRACE);
+        thread::sleep(if HAS_PARTIAL_RESULTS.load(Relaxed) { GRACE_TO_WRITE } else { GRACE });
         exit_without_drafts(INTERRUPTED);
     });
+}
+
+/// From now on, Ctrl-C leaves the command time to write partial results.
+pub fn allow_partial_results() {
+    HAS_PARTIAL_RESULTS.store(true, Relaxed);
 }
 
 /// Does `work`, which Ctrl-C stops. If it takes long, a terminal shows a bar, or a count of the

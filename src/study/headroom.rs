@@ -71,7 +71,8 @@ impl Headroom {
             ));
         }
         let examiner = Examiner::new(&site, demands, None, progress)?;
-        let warmup = warmup::settle(&mut [&mut site], progress)?;
+        let warmup = warmup::settle(&mut [&mut site], progress).map_err(StudyError::from);
+        let warmup = unless_interrupted(warmup)?.flatten();
         let affordable = (libm::log(MOST_JOBS / arriving) / libm::log(RUNG)) as i32;
         let top = affordable.clamp(2 * DOUBLING, HIGHEST);
         let mut ladder = Ladder { model: &site.model, examiner, top, tried: BTreeMap::new() };

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::error::unless_interrupted;
 use super::goals::{Judgement, check_subject, detail_for, judge};
 use super::grid::{Grid, Point, Price, Vary, nth_point};
+use super::plan::guards::free_width;
 use super::{Progress, SimulationError, StudyError};
 use crate::engine::Halt;
 use crate::model::Goal;
@@ -40,6 +41,8 @@ pub struct Sweep {
     pub replications: usize,
     /// Roughly how many jobs it takes in all.
     pub jobs: f64,
+    /// The paths that `plan` would refuse, and why.
+    pub cautions: Vec<String>,
 }
 
 impl Sweep {
@@ -60,7 +63,13 @@ impl Sweep {
         let replications = replications.or(usual).unwrap_or(1);
         let jobs = ends[0].forecast.jobs().midpoint(ends[1].forecast.jobs());
         let jobs = jobs * (grid.size() * replications as u64) as f64;
-        Ok(Self { grid, goals: goals.into(), replications, jobs })
+        let mut cautions = vec![];
+        for (position, axis) in axes.iter().enumerate() {
+            let mut first = grid.last();
+            first[position] = 0;
+            cautions.extend(free_width(axis.path(), &grid.simulation(&first)?, &ends[1]));
+        }
+        Ok(Self { grid, goals: goals.into(), replications, jobs, cautions })
     }
 
     /// Runs on rayon's current pool, and keeps what `summarize` makes of each sample. After an
@@ -70,11 +79,12 @@ impl Sweep {
         summarize: impl Fn(&Sample) -> T + Sync,
         progress: &Progress,
     ) -> Result<Vec<Swept<T>>, StudyError> {
-        self.grid.settle(progress)?;
+        unless_interrupted(self.grid.settle(progress))?;
         let points: Vec<_> =
             (0..self.grid.size()).map(|it| nth_point(it, &self.grid.last())).collect();
         // A value that makes no scenario is to be found before any time is spent.
-        let invalid = points.par_iter().find_map_first(|point| self.grid.model(point).err());
+        let pending = points.par_iter().filter(|_| !progress.is_stopped());
+        let invalid = pending.find_map_first(|point| self.grid.model(point).err());
         invalid.map_or(Ok(()), Err)?;
         let each =
             points.into_par_iter().with_max_len(1).map(|point| match progress.is_stopped() {

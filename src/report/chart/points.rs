@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::frame::Frame;
+use super::frame::{Drawn, Frame, Plot};
 use super::{Axis, Chart, palette};
 
 /// Points of one colour.
@@ -66,10 +66,12 @@ pub fn lines(title: &str, x: Axis, y: Axis, series: &[Series]) -> Chart {
 /// A dot for each point. `has_diagonal` adds the line on which x and y are equal.
 pub fn scatter(title: &str, x: Axis, y: Axis, series: &[Series], has_diagonal: bool) -> Chart {
     let ends = [x.range.start.max(y.range.start), x.range.end.min(y.range.end)];
-    dots(frame(title, x, y, series, 340), series, has_diagonal.then(|| ends.map(|end| (end, end))))
+    let diagonal = has_diagonal.then(|| ends.map(|end| (end, end)));
+    frame(title, x, y, series, 340).draw(|plot| dots(plot, series, diagonal))
 }
 
-/// A dot for each point, and a level line at `limit`. A point past an axis is drawn at its end.
+/// A dot for each point, and a level line at `limit`. A point past an axis is drawn at its end, and
+/// those of the last series are ringed.
 pub fn scatter_with_limit(
     title: &str,
     x: Axis,
@@ -78,16 +80,19 @@ pub fn scatter_with_limit(
     limit: Option<f64>,
 ) -> Chart {
     let line = limit.map(|limit| [(x.range.start, limit), (x.range.end, limit)]);
-    dots(frame(title, x, y, series, 340), series, line)
+    frame(title, x, y, series, 340).draw(|plot| {
+        dots(plot, series, line)?;
+        let ring = palette::INK.stroke_width(2);
+        let last = series.last().into_iter().flat_map(|each| &each.points);
+        plot.draw_series(last.map(|&at| Circle::new(at, 8, ring))).map(drop)
+    })
 }
 
-fn dots(frame: Frame, series: &[Series], line: Option<[(f64, f64); 2]>) -> Chart {
-    frame.draw(|plot| {
-        plot.draw_series(line.map(|ends| PathElement::new(ends, palette::FAINT_INK)))?;
-        for (position, each) in series.iter().enumerate() {
-            let fill = palette::series(position).mix(0.7).filled();
-            plot.draw_series(each.points.iter().map(|&at| Circle::new(at, 4, fill)))?;
-        }
-        Ok(())
-    })
+fn dots(plot: &mut Plot, series: &[Series], line: Option<[(f64, f64); 2]>) -> Drawn {
+    plot.draw_series(line.map(|ends| PathElement::new(ends, palette::FAINT_INK)))?;
+    for (position, each) in series.iter().enumerate() {
+        let fill = palette::series(position).mix(0.7).filled();
+        plot.draw_series(each.points.iter().map(|&at| Circle::new(at, 4, fill)))?;
+    }
+    Ok(())
 }

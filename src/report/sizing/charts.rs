@@ -2,48 +2,40 @@
 
 use crate::model::{Figure, Goal, Unit};
 use crate::report::chart::{self, Axis, Chart, Series};
-use crate::study::goals::Verdict;
 use crate::study::trial::Assessment;
 
-/// Figures are shown up to this many times the limit, or the least of them if that is higher.
+/// Waits are shown up to this many times the limit, or the least of them if that is higher.
 const HEIGHT: f64 = 4.0;
 
-/// `sites` have their places across, and `answer` is the place of the one that was chosen.
-pub(super) fn against(
-    across: &str,
-    goals: &[Goal],
-    sites: &[(f64, &Assessment)],
-    answer: Option<(f64, &Assessment)>,
-) -> Chart {
+/// One dot of the chart.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub across: f64,
+    pub assessment: &'a Assessment,
+    pub holds: bool,
+}
+
+/// Shows the figure of the first goal on waits, or else the p95.
+pub(super) fn against(across: &str, goals: &[Goal], sites: &[Site], answer: Option<Site>) -> Chart {
     let on_waits = goals.iter().position(|goal| goal.measure.figure.unit() == Unit::Seconds);
     let name = on_waits.map_or(Figure::WaitP95.name().into(), |at| goals[at].measure.to_string());
     let limit = on_waits.map(|at| goals[at].limit);
-    let wait = |site: &Assessment| match on_waits {
-        Some(at) => Some(site.goals.get(at)?.rows[0].estimate.as_ref()?.value),
-        None => Some(site.waits[1].as_ref()?.value),
+    let wait = |site: &Site| match on_waits {
+        Some(at) => Some(site.assessment.goals.get(at)?.rows[0].estimate.as_ref()?.value),
+        None => Some(site.assessment.waits[1].as_ref()?.value),
     };
-    let least = sites.iter().filter_map(|(_, site)| wait(site)).reduce(f64::min).unwrap_or(0.0);
-    let scale = limit.or(answer.and_then(|(_, site)| wait(site))).unwrap_or(0.0).max(least);
-    let top = Axis::of(Unit::Seconds, [HEIGHT * scale]);
-    let series = |name: &str, sites: &mut dyn Iterator<Item = &(f64, &Assessment)>| {
-        let series = Series::new(name, sites.filter_map(|&(at, site)| Some((at, wait(site)?))));
-        Series {
-            name: if series.points.is_empty() { String::new() } else { name.into() },
-            ..series
-        }
+    let series = |name: &str, sites: &mut dyn Iterator<Item = &Site>| {
+        let points: Vec<_> = sites.filter_map(|site| Some((site.across, wait(site)?))).collect();
+        Series::new(if points.is_empty() { "" } else { name }, points)
     };
-    let others = || {
-        sites
-            .iter()
-            .filter(|it| answer.is_none_or(|(at, site)| (at, &site.waits) != (it.0, &it.1.waits)))
-    };
-    let holds = |site: &Assessment| site.verdict != Verdict::Missed && site.strain() <= 1.0;
     let series = [
-        series("seems to meet the goals", &mut others().filter(|it| holds(it.1))),
-        series("misses", &mut others().filter(|it| !holds(it.1))),
+        series("seems to meet the goals", &mut sites.iter().filter(|site| site.holds)),
+        series("does not", &mut sites.iter().filter(|site| !site.holds)),
         series("the answer", &mut answer.iter()),
     ];
-    let x = Axis::spanning(Unit::Jobs, sites.iter().map(|&(at, _)| at)).titled(across);
-    let title = format!("{name} against {across}");
-    chart::scatter_with_limit(&title, x, top.titled("at the top: this or more"), &series, limit)
+    let least = sites.iter().filter_map(wait).reduce(f64::min).unwrap_or(0.0);
+    let scale = limit.or(answer.as_ref().and_then(wait)).unwrap_or(0.0).max(least);
+    let y = Axis::of(Unit::Seconds, [HEIGHT * scale]).titled("longer waits are at the top edge");
+    let x = Axis::spanning(Unit::Jobs, sites.iter().map(|site| site.across)).titled(across);
+    chart::scatter_with_limit(&format!("{name} against {across}"), x, y, &series, limit)
 }

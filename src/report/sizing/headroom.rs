@@ -1,9 +1,11 @@
 //! The result of `forkcast headroom`.
 
+use super::charts::Site;
 use super::{Answer, Block, charts, json, words};
 use crate::report::json::{Object, number, object};
 use crate::report::{Provenance, human};
 use crate::scenario::Override;
+use crate::study::goals::Verdict;
 use crate::study::headroom::{Headroom, Level};
 
 impl Answer {
@@ -53,8 +55,8 @@ impl Answer {
             human::count(runs, "run")
         ));
 
-        let sites = Vec::from_iter(headroom.tried.iter().map(|it| (it.factor, &it.worst)));
-        let chosen = holds.as_ref().map(|it| (it.factor, &it.worst));
+        let sites = Vec::from_iter(headroom.tried.iter().map(site));
+        let chosen = holds.as_ref().map(site);
         let chart = charts::against("the factor on the load", &demands.goals, &sites, chosen);
         answer.charts.push(("wait-against-load".into(), chart));
         answer.json = json::demands(demands, headroom.warmup);
@@ -71,8 +73,12 @@ impl Answer {
     }
 }
 
+fn site(Level { factor, worst }: &Level) -> Site<'_> {
+    Site { across: *factor, assessment: worst, holds: worst.verdict == Verdict::Met }
+}
+
 fn level(level: &Level) -> Object {
     let mut entry = object([("factor", number(level.factor))]);
-    entry.extend(json::assessment(&level.worst));
+    entry.extend(json::assessment(&level.worst, !site(level).holds));
     entry
 }

@@ -8,7 +8,7 @@ use crate::model::Figure;
 use crate::report::json::{self, Object, number, object};
 use crate::scenario::{Override, units};
 use crate::stats::CONFIDENCE;
-use crate::study::goals::{Judgement, Verdict};
+use crate::study::goals::Judgement;
 use crate::study::grid::Grid;
 use crate::study::trial::{Assessment, Bottleneck, Demands};
 use crate::study::warmup::Warmup;
@@ -57,10 +57,9 @@ pub(super) fn goals(goals: &[Judgement]) -> Value {
     each.collect()
 }
 
-pub(super) fn assessment(assessment: &Assessment) -> Object {
+pub(super) fn assessment(assessment: &Assessment, misses: bool) -> Object {
     let Assessment { out, replications, verdict, waits: [mean, p95], .. } = assessment;
-    let miss =
-        (assessment.strain() > 1.0 || *verdict == Verdict::Missed).then(|| words::miss(assessment));
+    let miss = misses.then(|| words::miss(assessment));
     let mut figures = object([
         ("verdict", json!(verdict)),
         ("miss", miss.into()),

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::charts::Site;
 use super::{Answer, Block, charts, json, words};
 use crate::engine::Cause;
 use crate::model::{Breakdown, Figure, quoted};
@@ -37,11 +38,10 @@ impl Answer {
         });
         answer.notes.extend(notes(planning));
 
-        let best = planning.best.as_ref().map(|best| (best.plan.cost, &best.plan.worst));
+        let best = planning.best.as_ref().map(|best| Site::of(&best.plan));
         let is_shown =
-            |it: &&Candidate| best.is_none_or(|(cost, _)| it.cost <= DEAREST_SHOWN * cost);
-        let sites =
-            Vec::from_iter(planning.tried.iter().filter(is_shown).map(|it| (it.cost, &it.worst)));
+            |it: &&Candidate| best.is_none_or(|best| it.cost <= DEAREST_SHOWN * best.across);
+        let sites = Vec::from_iter(planning.tried.iter().filter(is_shown).map(Site::of));
         let chart = charts::against("cost", &planning.demands.goals, &sites, best);
         answer.charts.push(("wait-against-cost".into(), chart));
         answer.json = document(planning, reason);
@@ -82,6 +82,12 @@ impl Answer {
         let mark =
             if planning.is_partial { format!("# {}\n", words::PARTIAL) } else { String::new() };
         self.files.push(("plan.yaml", (mark + &source.to_yaml()).into()));
+    }
+}
+
+impl<'c> Site<'c> {
+    fn of(plan: &'c Candidate) -> Self {
+        Self { across: plan.cost, assessment: &plan.worst, holds: plan.standing.holds() }
     }
 }
 
@@ -155,7 +161,7 @@ fn notes(planning: &Planning) -> Vec<String> {
 
 fn candidate(candidate: &Candidate) -> Object {
     let mut entry = object([("set", json::set(&candidate.set)), ("cost", number(candidate.cost))]);
-    entry.extend(json::assessment(&candidate.worst));
+    entry.extend(json::assessment(&candidate.worst, candidate.standing.misses()));
     entry
 }
 

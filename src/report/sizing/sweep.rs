@@ -78,11 +78,12 @@ impl Answer {
         answer.headline = format!("{done}{}, {each} each", human::count(size as f64, "scenario"));
         answer.blocks.push(Block::Table(table(sweep, swept)));
         if swept.iter().any(|it| it.flaw().is_some()) {
-            let note = "The charts leave out the waits of a site that does not keep up, since they \
+            let note = "The charts leave blank the waits of a site that does not keep up, since they \
                         depend on the length of the run.";
             answer.notes.push(note.into());
         }
         answer.notes.extend(sweep.grid.warmup().map(|warmup| warmup.to_string()));
+        answer.notes.extend(sweep.cautions.iter().map(|caution| format!("Take care: {caution}.")));
         answer.charts = sweep_charts::charts(sweep, swept);
         answer.files.push(("sweep.csv", csv(sweep, swept, answer.is_partial)));
         let runs = swept.iter().map(|it| it.summary.as_ref().map_or(1, |it| it.replications));

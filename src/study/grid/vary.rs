@@ -99,7 +99,7 @@ fn range(from: &str, rest: &str) -> Result<Vec<String>, String> {
     let (to, step) = with_step.map_or((rest, None), |(to, step)| (to, Some(step.trim())));
     let (from, to) = (from.trim(), to.trim());
     let unit = to.trim_start_matches(|it: char| it.is_ascii_digit() || ".-".contains(it));
-    let scales = [Scale::Written(unit), Scale::Microseconds, Scale::Mebibytes];
+    let scales = [Scale::Written(""), Scale::Written(unit), Scale::Microseconds, Scale::Mebibytes];
     let read = scales.into_iter().find_map(|scale| {
         let step = step.map_or(Some(None), |step| scale.read(step).map(Some))?;
         Some((scale.read(from)?, scale.read(to)?, step, scale))

@@ -1,7 +1,8 @@
 //! Putting to the test that more is better, which caps, locks and the idle-node rule can break.
 
 use super::lattice::{around, is_under, scattered, with};
-use super::search::{Depth, Search};
+use super::search::Search;
+use super::visit::Depth;
 use crate::study::StudyError;
 use crate::study::grid::Point;
 
@@ -11,6 +12,8 @@ const RELIEF: f64 = 0.75;
 const NEAR: f64 = 1.5;
 /// How many plans are priced for each that a spot check may try.
 const PRICED_PER_CHECK: usize = 8;
+/// The spot checks between two searches, while there is no plan.
+const ROUND: usize = 8;
 
 impl Search<'_> {
     /// The plans that have one step less of one thing.
@@ -23,8 +26,12 @@ impl Search<'_> {
     pub(super) fn audit(&mut self, best: Option<&Point>) -> Result<(), StudyError> {
         let last = self.space.grid.last();
         let Some(best) = best else {
-            let count = std::mem::take(&mut self.spot_checks.without);
-            return self.spot_check(scattered(last), count);
+            // A few at a time, since the first sign that less is better is enough to go on.
+            let count = self.spot_checks.without.min(ROUND);
+            self.spot_checks.without -= count;
+            self.spot_check(scattered(last), count)?;
+            let nearest = self.nearest().map(|(point, _)| point.clone());
+            return self.visit(nearest.as_slice(), Depth::Firm);
         };
         self.visit(&self.neighbours(best), Depth::Firm)?;
         if self.best().is_some_and(|(now, _)| now != best) {
@@ -66,7 +73,7 @@ impl Search<'_> {
         let strain = |point: &Point| {
             self.tried
                 .get(point)
-                .map_or(f64::MAX, |it| it.at_a_glance[demand].clamp(1e-9, f64::MAX))
+                .map_or(f64::MAX, |it| it.first_strains[demand].clamp(1e-9, f64::MAX))
         };
         let steps = path.windows(2).map(|step| strain(&step[1]) / strain(&step[0])).zip(axes);
         let Some((_, axis)) = steps.min_by(|one, other| one.0.total_cmp(&other.0)) else {
@@ -79,10 +86,10 @@ impl Search<'_> {
 
     /// A miss, a plan below it that does better on the same jobs, and the demand on which it does.
     fn contradiction(&self) -> Option<(Point, Point, usize)> {
-        let misses = self.tried.iter().filter(|(_, tried)| tried.is_missed);
+        let misses = self.tried.iter().filter(|(_, tried)| tried.standing.misses());
         misses.flat_map(|miss| self.tried.iter().map(move |other| (miss, other))).find_map(
             |((high, miss), (low, other))| {
-                let mut strains = miss.at_a_glance.iter().zip(&other.at_a_glance);
+                let mut strains = miss.first_strains.iter().zip(&other.first_strains);
                 is_under(low, high, &self.is_ordered).then_some(())?;
                 let demand = strains.position(|(&above, &below)| {
                     above > 1.0 && below < RELIEF * above && below <= NEAR

@@ -8,7 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::lattice::{diagonal, is_under, scattered, with};
-use super::search::{Depth, Search};
+use super::search::Search;
+use super::visit::Depth;
 use crate::study::StudyError;
 use crate::study::grid::Point;
 
@@ -52,6 +53,7 @@ impl Search<'_> {
     /// False if the budget ran out first.
     fn close(&mut self, slice: &Point) -> Result<bool, StudyError> {
         loop {
+            self.examiner.check_interruption()?;
             let corners = self.corners(slice)?;
             if corners.is_empty() || self.tried.len() + self.barred.len() >= self.budget {
                 return Ok(corners.is_empty());
@@ -155,7 +157,7 @@ impl Search<'_> {
     }
 
     fn is_above_a_plan(&self, point: &Point) -> bool {
-        let mut promising = self.tried.iter().filter(|(_, tried)| tried.is_promising);
+        let mut promising = self.tried.iter().filter(|(_, tried)| tried.standing.holds());
         promising.any(|(plan, _)| is_under(plan, point, &self.is_ordered))
     }
 
@@ -167,7 +169,8 @@ impl Search<'_> {
         for axis in 0..point.len() {
             point[axis] = self.reach(&point, axis)?;
         }
-        Ok(point)
+        // Prices are only sampled to be in order.
+        Ok(if self.is_cheaper(&point)? { point } else { corner.clone() })
     }
 
     /// How far up one axis a plan can go and still cost less than the best.

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Caps, Group, GroupId, Model, Route, TemplateId, quoted};
+use crate::study::Simulation;
 use crate::study::growth::deaf_to_width;
-use crate::study::{Simulation, StudyError};
 
-/// Refuses a path that changes the forks, slices or hosts of jobs whose run time takes no notice.
-pub(super) fn check_widths(
+/// What is wrong with a path that changes the forks, slices or hosts of jobs whose run time takes
+/// no notice, between these two sites.
+pub(in crate::study) fn free_width(
     path: &str,
     one: &Simulation,
     other: &Simulation,
-) -> Result<(), StudyError> {
+) -> Option<String> {
     let counts_hosts = one.model.policy.impact == other.model.policy.impact;
     let widths = |site: &Simulation| {
         let mut widths = BTreeMap::<String, BTreeSet<_>>::new();
@@ -26,14 +27,14 @@ pub(super) fn check_widths(
     let (these, those) = (widths(one), widths(other));
     let changed =
         these.iter().find(|(name, this)| those.get(*name).is_some_and(|that| that != *this));
-    changed.map_or(Ok(()), |(name, _)| {
-        Err(StudyError::Refused(format!(
+    changed.map(|(name, _)| {
+        format!(
             "{} changes the forks, slices or hosts of {}, whose duration has no per-batch part, so \
              fewer forks would be free; give that template a `duration_per_batch` and its launches \
              no `duration` of their own, or leave this path out",
             quoted(path),
             quoted(name)
-        )))
+        )
     })
 }
 

@@ -2,10 +2,11 @@
 
 mod audit;
 mod frontier;
-mod guards;
+pub(super) mod guards;
 mod lattice;
 mod search;
 mod space;
+mod visit;
 
 use std::collections::BTreeSet;
 
@@ -14,10 +15,10 @@ use super::goals::is_ceiling;
 use super::grid::{Grid, Point, Vary};
 use super::trial::{Assessment, Bottleneck, Demands, Examiner, GLANCE, Rooms};
 use super::{Progress, Simulation, StudyError, growth};
-use crate::model::{Caps, Figure, Goal, HeadOfLine, Model, Unit};
+use crate::model::{Caps, Figure, Goal, HeadOfLine, Model};
 use crate::scenario::{Override, Source};
 use crate::stats::Sample;
-use search::{Search, SpotChecks, Tried};
+use search::{Search, SpotChecks};
 use space::Space;
 
 /// The most plans that a grid may hold.
@@ -25,6 +26,8 @@ pub const MOST_PLANS: u64 = 1_000_000_000;
 /// The search tries plans for this many jobs at a glance, within the bounds below.
 const JOBS_TO_SEARCH: f64 = 200e6;
 const PLANS_TO_SEARCH: (usize, usize) = (100, 2_000);
+/// Spot checks have their own such budget, and never more than a fortieth of a sweep's runs.
+const SWEEP_PER_SPOT_CHECKS: u64 = 40;
 const JOBS_TO_SPOT_CHECK: f64 = 16e6;
 const PLANS_TO_SPOT_CHECK: (usize, usize) = (8, 128);
 
@@ -39,6 +42,20 @@ pub enum Standing {
     Open,
     /// It misses them, or is too close to call.
     Missed,
+    /// It seemed to meet them, and was not confirmed on fresh replications.
+    Refuted,
+}
+
+impl Standing {
+    /// Whether the plan meets the demands, as far as is known.
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Confirmed | Self::Promising)
+    }
+
+    /// Whether the plan is out of the running.
+    pub fn misses(self) -> bool {
+        matches!(self, Self::Missed | Self::Refuted)
+    }
 }
 
 /// A plan that was simulated.
@@ -118,7 +135,7 @@ impl Planning {
         let mut space = Space::new(Grid::new(source, axes, MOST_PLANS)?)?;
         let dearest = space.grid.simulation(&space.start)?;
         let examiner = Examiner::new(&dearest, demands, Some(Rooms::of(&dearest.model)), progress)?;
-        space.grid.settle(progress)?;
+        unless_interrupted(space.grid.settle(progress))?;
         let each = demands.replications.filter(|_| dearest.forecast.is_random);
         let sweep_runs = space.grid.size() * each.unwrap_or(dearest.default_replications()) as u64;
         let wants_less = demands.goals.iter().any(wants_a_small_site);
@@ -139,8 +156,8 @@ impl Planning {
             narrowed: Default::default(),
             budget: glances(JOBS_TO_SEARCH, PLANS_TO_SEARCH),
             spot_checks: SpotChecks {
-                // They take no more than a thirtieth of the runs that the search saves on.
-                with_a_winner: (checks / 2).min((sweep_runs / (30 * GLANCE as u64)) as usize),
+                with_a_winner: (checks / 2)
+                    .min((sweep_runs / (SWEEP_PER_SPOT_CHECKS * GLANCE as u64)) as usize),
                 without: checks.max(PLANS_TO_SPOT_CHECK.0),
             },
             is_complete: false,
@@ -188,14 +205,8 @@ impl Planning {
 impl Search<'_> {
     fn candidate(&self, point: &Point) -> Option<Candidate> {
         let tried = self.tried.get(point)?;
-        let standing = match tried {
-            Tried { is_confirmed: true, .. } => Standing::Confirmed,
-            Tried { is_promising: true, .. } => Standing::Promising,
-            Tried { is_missed: true, .. } => Standing::Missed,
-            _ => Standing::Open,
-        };
         let (set, worst) = (self.space.grid.overrides(point), tried.trial.worst()?.clone());
-        Some(Candidate { set, cost: tried.price.cost, standing, worst })
+        Some(Candidate { set, cost: tried.price.cost, standing: tried.standing, worst })
     }
 
     fn winner(&self) -> Result<Option<Best>, StudyError> {
@@ -227,7 +238,7 @@ impl Ungrown {
 /// Whether more capacity can be what makes a site miss this goal.
 fn wants_a_small_site(goal: &Goal) -> bool {
     let figure = goal.measure.figure;
-    !is_ceiling(goal.relation) && (figure.unit() != Unit::JobsPerHour && figure != Figure::Created)
+    !is_ceiling(goal.relation) && !matches!(figure, Figure::Throughput | Figure::Created)
 }
 
 /// Whether the jobs that one pool starts can hold something that those of another wait for.
@@ -238,5 +249,4 @@ fn can_pools_interfere(Simulation { model, catalog, .. }: &Simulation) -> bool {
         || !catalog.locks.is_empty()
         || catalog.shapes.iter().any(|shape| !shape.children.is_empty())
         || groups.iter().any(|group| !group.is_container_group && group.caps != Caps::default())
-        || catalog.routes.iter().any(|route| route.choices.len() > 1)
 }

@@ -5,43 +5,18 @@
 //! confirmed.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::Standing;
 use super::lattice::is_under;
 use super::space::Space;
+use super::visit::Tried;
 use crate::study::StudyError;
-use crate::study::goals::Verdict;
-use crate::study::grid::{Point, Price};
-use crate::study::trial::{Examiner, FIRM, GLANCE, Trial};
+use crate::study::grid::Point;
+use crate::study::trial::Examiner;
 
-/// A plan that is this far within its goals at a glance needs no second look during the search.
-const COMFORTABLE_STRAIN: f64 = 0.6;
-
-/// How much to find out about a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Depth {
-    /// One look.
-    Glance,
-    /// Whether it surely misses, if a few replications tell.
-    Probe,
-    /// Whether it misses or seems to meet the demands.
-    Decide,
-    /// The same, on enough replications to show.
-    Firm,
-}
-
-/// A plan that has been simulated.
-pub(super) struct Tried {
-    pub price: Price,
-    pub trial: Trial,
-    /// Its strains on the first replications, which all plans share.
-    pub at_a_glance: Vec<f64>,
-    pub is_missed: bool,
-    pub is_confirmed: bool,
-    /// It seems to meet the demands.
-    pub is_promising: bool,
-}
+/// Strains within this factor of each other count as one.
+const ALIKE: f64 = 1.1;
 
 pub(super) struct Search<'s> {
     pub space: &'s Space,
@@ -53,7 +28,7 @@ pub(super) struct Search<'s> {
     pub is_ordered: Vec<bool>,
     /// The slices whose floors have been found.
     pub narrowed: FxHashSet<Point>,
-    /// How many plans it may try, and how many of them it may try as spot checks.
+    /// How many plans it may try, spot checks aside.
     pub budget: usize,
     pub spot_checks: SpotChecks,
     /// Whether every plan cheaper than the best has been tried or ruled out.
@@ -81,25 +56,30 @@ impl Search<'_> {
                 continue;
             }
             self.audit(best.as_ref())?;
-            if !self.doubt_an_axis()? && self.best().map(|(point, _)| point) == best.as_ref() {
+            let is_same = self.best().map(|(point, _)| point) == best.as_ref();
+            let is_spent = best.is_some() || self.spot_checks.without == 0;
+            if !self.doubt_an_axis()? && is_same && is_spent {
                 return Ok(());
             }
         }
     }
 
-    /// The cheapest plan that seems to meet the demands; of several, the first that was tried.
+    /// The cheapest plan that seems to meet the demands.
     pub fn best(&self) -> Option<(&Point, &Tried)> {
-        let promising = self.tried.iter().filter(|(_, tried)| tried.is_promising);
-        promising.min_by(|one, other| one.1.price.order(&other.1.price))
+        let is_unconfirmed = |tried: &Tried| tried.standing != Standing::Confirmed;
+        self.tried.iter().filter(|(_, tried)| tried.standing.holds()).min_by(
+            |(_, one), (_, other)| {
+                one.price.order(&other.price).then(is_unconfirmed(one).cmp(&is_unconfirmed(other)))
+            },
+        )
     }
 
     /// The plan that comes nearest to its demands; of several, the dearest.
     pub fn nearest(&self) -> Option<(&Point, &Tried)> {
-        // Strains that differ by chance alone count as one.
-        let rank = |tried: &Tried| tried.trial.strain().log2().ceil();
-        self.tried.iter().min_by(|(_, one), (_, other)| {
-            rank(one).total_cmp(&rank(other)).then(other.price.order(&one.price))
-        })
+        let strain = |tried: &Tried| tried.first_strains.last().map_or(1.0, |it| it.max(1.0));
+        let least = self.tried.values().map(strain).fold(f64::INFINITY, f64::min);
+        let near = self.tried.iter().filter(|(_, tried)| strain(tried) <= ALIKE * least);
+        near.max_by(|(_, one), (_, other)| one.price.order(&other.price))
     }
 
     /// Whether a plan costs less than the best so far.
@@ -108,109 +88,11 @@ impl Search<'_> {
     }
 
     pub fn misses(&self) -> impl Iterator<Item = &Point> {
-        let missed = self.tried.iter().filter(|(_, tried)| tried.is_missed);
+        let missed = self.tried.iter().filter(|(_, tried)| tried.standing.misses());
         missed.map(|(point, _)| point).chain(self.barred.keys())
     }
 
     pub fn is_ruled_out(&self, point: &Point) -> bool {
         self.misses().any(|miss| is_under(point, miss, &self.is_ordered))
-    }
-
-    /// Simulates some plans side by side. What is learnt before an interruption is kept.
-    pub fn visit(&mut self, points: &[Point], depth: Depth) -> Result<(), StudyError> {
-        let mut fresh = IndexMap::new();
-        for point in points.iter().filter(|&point| !self.barred.contains_key(point)) {
-            fresh.entry(point).or_insert_with(|| self.tried.shift_remove(point));
-        }
-        let mut fresh = Vec::from_iter(fresh);
-        let each = fresh.par_iter_mut().map(|(point, tried)| self.examine(point, tried, depth));
-        let objections: Vec<_> = each.collect();
-        let mut outcome = Ok(());
-        for ((point, tried), objection) in fresh.into_iter().zip(objections) {
-            self.tried.extend(tried.map(|tried| (point.clone(), tried)));
-            outcome = outcome.and(objection.map(|objection| {
-                self.barred.extend(objection.map(|why| (point.clone(), why)));
-            }));
-        }
-        outcome
-    }
-
-    /// Gives the objection to a plan, if a guard has one.
-    fn examine(
-        &self,
-        point: &Point,
-        tried: &mut Option<Tried>,
-        depth: Depth,
-    ) -> Result<Option<String>, StudyError> {
-        let site = self.space.grid.simulation(point)?;
-        if let Some(objection) = self.space.objection(&site) {
-            return Ok(Some(objection));
-        }
-        let tried = match tried {
-            Some(tried) => tried,
-            None => {
-                let mut trial = Trial::default();
-                self.examiner.pursue(&mut trial, &site.model, GLANCE, |_| true)?;
-                let (price, at_a_glance) = (Price::of(&site.model, &site.catalog), trial.strains());
-                let (is_missed, is_confirmed, is_promising) = (false, false, false);
-                tried.insert(Tried {
-                    price,
-                    trial,
-                    at_a_glance,
-                    is_missed,
-                    is_confirmed,
-                    is_promising,
-                })
-            }
-        };
-        let seems_met = |trial: &Trial| {
-            let is_early = trial.replications() <= GLANCE && trial.verdict() != Verdict::Met;
-            trial.strain() <= if is_early { COMFORTABLE_STRAIN } else { 1.0 }
-        };
-        let is_enough = |trial: &Trial| match depth {
-            Depth::Glance => true,
-            Depth::Probe => trial.strain() <= 1.0 || trial.replications() >= FIRM,
-            Depth::Decide | Depth::Firm => seems_met(trial),
-        };
-        let trial = &mut tried.trial;
-        let is_faulty =
-            trial.assessments().any(|it| it.verdict == Verdict::Missed && !it.faults.is_empty());
-        if depth == Depth::Firm
-            && trial.replications() < FIRM
-            && site.forecast.is_random
-            && !is_faulty
-        {
-            self.examiner.pursue(trial, &site.model, FIRM, is_enough)?;
-        } else if !tried.is_missed && !self.examiner.gives_up(trial) && !is_enough(trial) {
-            self.examiner.pursue(trial, &site.model, 2 * trial.replications(), is_enough)?;
-        } else if tried.is_missed {
-            return Ok(None);
-        }
-        tried.is_missed =
-            self.examiner.gives_up(trial) || !site.forecast.is_random && !seems_met(trial);
-        tried.is_promising = !tried.is_missed && trial.strain() <= 1.0;
-        if tried.is_missed {
-            trial.forget_samples();
-        }
-        Ok(None)
-    }
-
-    /// Whether a plan holds up on more replications, and then on fresh ones.
-    fn confirm(&mut self, point: &Point) -> Result<bool, StudyError> {
-        if !self.tried[point].is_confirmed {
-            self.visit(std::slice::from_ref(point), Depth::Firm)?;
-        }
-        let tried = &mut self.tried[point];
-        if tried.is_promising && !tried.is_confirmed {
-            if tried.trial.sample().is_some_and(|sample| sample.is_random()) {
-                tried.trial = self.examiner.confirm(&self.space.grid.model(point)?)?;
-            }
-            let is_met = tried.trial.verdict() == Verdict::Met;
-            (tried.is_confirmed, tried.is_promising, tried.is_missed) = (is_met, is_met, !is_met);
-            if !is_met {
-                tried.trial.forget_samples();
-            }
-        }
-        Ok(tried.is_confirmed)
     }
 }

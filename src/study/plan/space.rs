@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::guards::{FreePods, check_widths};
+use super::guards::{FreePods, free_width};
 use super::lattice::with;
 use crate::study::grid::{Grid, Point, Price};
 use crate::study::trial::undersized_pools;
@@ -40,10 +40,10 @@ impl Space {
                 let change = &grid.overrides(&with(&grid.last(), axis, at))[axis..=axis];
                 // Some values make a scenario only together with those of other axes.
                 if let Ok(alone) = grid.source().with(change).and_then(|source| source.resolve()) {
-                    check_widths(vary.path(), &as_written, &Simulation::new(alone.model)?)?;
+                    refuse(free_width(vary.path(), &as_written, &Simulation::new(alone.model)?))?;
                 }
             }
-            check_widths(vary.path(), &first, &last)?;
+            refuse(free_width(vary.path(), &first, &last))?;
         }
         let (mut is_priced, mut objections) = (vec![], vec![]);
         for axis in axes.clone() {
@@ -80,6 +80,10 @@ impl Space {
     pub fn objection(&self, site: &Simulation) -> Option<String> {
         self.pods.objection(site)
     }
+}
+
+fn refuse(cause: Option<String>) -> Result<(), StudyError> {
+    cause.map_or(Ok(()), |cause| Err(StudyError::Refused(cause)))
 }
 
 /// Sorts an axis by price and drops the values that make no plan. Says whether it has a price.

@@ -15,7 +15,9 @@ use crate::study::{Progress, Simulation, SimulationError, StudyError};
 const FIRST_CONFIRMATION: usize = 16;
 /// A close decision gets the replications for this many jobs, within the bounds below.
 const JOBS_TO_DECIDE: f64 = 500_000.0;
-const REPLICATIONS_TO_DECIDE: (usize, usize) = (64, 1024);
+const REPLICATIONS_TO_DECIDE: (usize, usize) = (64, 256);
+/// A site whose figure is still on the wrong side after this many is too close to call.
+const REPLICATIONS_TO_HOPE: usize = 32;
 /// Each confirmation has its own run of replication numbers, from a multiple of this.
 const FRESH: u64 = 1 << 32;
 
@@ -70,6 +72,10 @@ impl<'s> Examiner<'s> {
         self.runs.load(Relaxed)
     }
 
+    pub fn check_interruption(&self) -> Result<(), Halt> {
+        if self.progress.is_stopped() { Err(Halt::Interrupted) } else { Ok(()) }
+    }
+
     /// Brings a trial to `least` replications, then doubles them until it is missed, `is_enough`,
     /// or too close to call. All trials meet the same jobs.
     pub fn pursue(
@@ -88,7 +94,7 @@ impl<'s> Examiner<'s> {
     /// the looks of a study together err with less than 5%.
     pub fn confirm(&self, model: &Model) -> Result<Trial, StudyError> {
         let first_number = (self.looks.load(Relaxed) + 1) * FRESH;
-        let mut trial = Trial { first_number, cases: vec![] };
+        let mut trial = Trial { first_number, ..Trial::default() };
         let two_sided = || {
             let look = (self.looks.fetch_add(1, Relaxed) + 1) as f64;
             1.0 - 2.0 * (1.0 - CONFIDENCE) / (look * (look + 1.0))
@@ -115,7 +121,8 @@ impl<'s> Examiner<'s> {
         let (done, most) = (trial.replications(), self.most_replications);
         match trial.verdict() {
             Verdict::Met => false,
-            Verdict::Unclear => done >= most || 4 * done >= most && trial.strain() > 1.0,
+            Verdict::Unclear if trial.is_exact || done >= most => true,
+            Verdict::Unclear => done >= REPLICATIONS_TO_HOPE.min(most / 4) && trial.strain() > 1.0,
             Verdict::Missed => true,
         }
     }
@@ -142,9 +149,9 @@ impl<'s> Examiner<'s> {
             };
             let open = trial.cases.par_iter_mut().filter(is_open);
             open.try_for_each(|case| self.grow(case, model, first, count, confidence))?;
-            let is_exact = trial.sample().is_none_or(|sample| !sample.is_random());
+            trial.is_exact = trial.sample().is_some_and(|sample| !sample.is_random());
             let is_spent = count >= self.most_replications || trial.verdict() == Verdict::Met;
-            if is_exact || is_spent || self.gives_up(trial) || is_enough(trial) {
+            if trial.is_exact || is_spent || self.gives_up(trial) || is_enough(trial) {
                 return Ok(());
             }
             count *= 2;

@@ -46,6 +46,7 @@ impl Demands {
 #[derive(Debug, Default)]
 pub(super) struct Trial {
     first_number: u64,
+    is_exact: bool,
     cases: Vec<Case>,
 }
 
@@ -78,6 +79,11 @@ impl Trial {
 
     pub fn replications(&self) -> usize {
         self.assessments().map(|it| it.replications).max().unwrap_or(0)
+    }
+
+    /// Whether nothing in it is random.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
     }
 
     pub fn worst(&self) -> Option<&Assessment> {
