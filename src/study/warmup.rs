@@ -18,6 +18,8 @@ const PILOTS: usize = 5;
 /// Each is the mean of five of a thousand steps.
 const BATCHES: u64 = 200;
 const FEWEST_BATCHES: u64 = 4;
+/// From the third quarter of a run to the last, a steadily growing queue rises by 1.4.
+const RISE: f64 = 1.1;
 
 /// The warm-up that was chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +129,7 @@ fn is_even(times: impl Iterator<Item = Time>, cycle: Time, until: Time) -> bool 
     counts.iter().all(|&count| count <= fewest + fewest / 4)
 }
 
-/// How many batches to drop; none if the best cut is the last that the rule allows, at half.
+/// How many batches to drop, up to half; none if the series is still rising after that.
 fn truncation(series: &[f64]) -> Option<usize> {
     let squared_error = |&dropped: &usize| {
         let (rest, count) = (&series[dropped..], (series.len() - dropped) as f64);
@@ -136,7 +138,9 @@ fn truncation(series: &[f64]) -> Option<usize> {
     };
     let half = series.len() / 2;
     let best = (0..=half).min_by(|one, other| squared_error(one).total_cmp(&squared_error(other)));
-    best.filter(|&dropped| dropped < half)
+    let quarter = half / 2;
+    let sum = |from_end: usize| series.iter().rev().skip(from_end).take(quarter).sum::<f64>();
+    best.filter(|&dropped| dropped < half || sum(0) <= RISE * sum(quarter))
 }
 
 /// Sums the jobs alive over the time of each batch.

@@ -45,7 +45,7 @@ impl FromStr for Vary {
             let is_number =
                 |end: &str| end.starts_with(|it: char| it.is_ascii_digit() || it == '-');
             match part.split_once("..") {
-                Some((from, rest)) if from.is_empty() || is_number(from) => {
+                Some((from, rest)) if is_number(if from.is_empty() { rest } else { from }) => {
                     let range = range(from, rest.trim_start_matches('='));
                     values.extend(range.map_err(|cause| format!("{}: {cause}", quoted(part)))?);
                 }
