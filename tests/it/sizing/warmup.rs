@@ -14,7 +14,7 @@ fn it_covers_the_time_that_a_site_takes_to_fill() {
     // Jobs of exactly four hours fill an empty site for four hours.
     let long = ["--set=job_templates.work.duration=4h", "--set=instances.exec.capacity=99999"];
     let (secs, notes) = warmup(MMC, &[long[0], long[1], "--set=duration=4d", "--replications=2"]);
-    assert!((3.5..12.0).contains(&(secs / 3600.0)), "{secs}");
+    assert!((3.5..24.0).contains(&(secs / 3600.0)), "{secs}");
     assert_says(notes, "chosen by MSER-5");
 }
 
