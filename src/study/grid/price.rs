@@ -9,7 +9,7 @@ use crate::study::SimulationError;
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(in crate::study) struct Price {
     pub cost: f64,
-    capacity: f64,
+    pub capacity: f64,
 }
 
 impl Price {

@@ -10,7 +10,7 @@ use crate::stats::Estimate;
 use crate::study::StudyError;
 use crate::study::goals::Verdict;
 use crate::study::grid::{Point, Price};
-use crate::study::trial::{FIRM, GLANCE, Trial};
+use crate::study::trial::{Assessment, FIRM, GLANCE, Trial};
 
 /// A plan this far within its goals, or this far outside them, needs fewer replications.
 const COMFORTABLE_STRAIN: f64 = 0.6;
@@ -43,9 +43,9 @@ impl Depth {
     }
 
     fn least_replications(self, trial: &Trial) -> usize {
+        let is_faulty = |it: &Assessment| it.verdict == Verdict::Missed && !it.faults.is_empty();
         match trial.strain() {
-            _ if self != Self::Firm || trial.is_exact() => 0,
-            f64::INFINITY => 0,
+            _ if self != Self::Firm || trial.is_exact() || trial.assessments().any(is_faulty) => 0,
             COMFORTABLE_STRAIN..HOPELESS_STRAIN => FIRM,
             _ => FIRM / 2,
         }
@@ -70,6 +70,9 @@ impl Tried {
         miss.standing.misses()
             && miss.trial.strain() < HOPELESS_STRAIN
             && has_waits
+            // Capacity that the first replications had no use for may matter in later ones.
+            && self.price.capacity == miss.price.capacity
+            && self.first_strains.iter().all(|strain| strain.is_finite())
             && (&self.first_waits, &self.first_strains) == (&miss.first_waits, &miss.first_strains)
     }
 }

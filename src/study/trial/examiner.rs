@@ -15,7 +15,7 @@ use crate::study::{Progress, Simulation, SimulationError, StudyError};
 const FIRST_CONFIRMATION: usize = 16;
 /// A close decision gets the replications for this many jobs, within the bounds below.
 const JOBS_TO_DECIDE: f64 = 500_000.0;
-const REPLICATIONS_TO_DECIDE: (usize, usize) = (64, 256);
+const REPLICATIONS_TO_DECIDE: (usize, usize) = (64, 512);
 /// A site whose figure is still on the wrong side after this many is too close to call.
 const REPLICATIONS_TO_HOPE: usize = 32;
 /// Each confirmation has its own run of replication numbers, from a multiple of this.

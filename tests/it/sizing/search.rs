@@ -90,6 +90,28 @@ fn a_plan_is_found_even_where_the_largest_site_misses() {
 }
 
 #[test]
+fn capacity_that_only_rare_jobs_need_is_still_bought() {
+    let rare = "
+duration: 1h
+instances: [{hostname: exec, capacity: 6, count: 2}, {hostname: spare, capacity: 6, count: 1}]
+instance_groups: [{name: exec, instances: [exec]}, {name: spare, instances: [spare]}]
+job_templates:
+  - {name: work, allow_simultaneous: true, duration: 1m, instance_groups: [exec]}
+  - {name: rare, allow_simultaneous: true, duration: 10s, instance_groups: [spare]}
+arrivals: [{template: work, rate: 60/h}, {template: rare, rate: 0.7/h, burst: 4}]";
+    for seed in 1..=6 {
+        let seed = format!("--seed={seed}");
+        let args =
+            ["--vary=instances.spare.count=1..8", "--goal=templates.rare.wait.mean <= 9s", &seed];
+        assert_eq!(
+            json("plan", rare, &args, 0)["best"]["set"]["instances.spare.count"],
+            2,
+            "{seed}"
+        );
+    }
+}
+
+#[test]
 fn a_cap_is_searched_in_both_directions() {
     let site = "
 duration: 3h
