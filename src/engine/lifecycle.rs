@@ -101,6 +101,7 @@ impl<O: Observer> Engine<'_, O> {
         } else if self.live_jobs > Self::LIVE_JOBS {
             Err(Halt::TooManyLiveJobs(Self::LIVE_JOBS as u32))
         } else {
+            self.observer.counted(self.live_jobs);
             self.observer.keeps_going().then_some(()).ok_or(Halt::Interrupted)
         }
     }

@@ -35,10 +35,9 @@ pub enum Halt {
     TooManyJobs,
     /// More jobs than this were alive at once.
     #[error(
-        "more than {0} jobs were pending or running at once, which is the limit ({most} with \
-         --brief); the site is far overloaded, so shorten `duration`, lower the rates or add \
-         capacity",
-        most = limits::LIVE_JOBS
+        "more than {0} jobs were pending or running at once, which is the limit{more}; the site is \
+         far overloaded, so shorten `duration`, lower the rates or add capacity",
+        more = if (*.0 as usize) < limits::LIVE_JOBS { " without --brief" } else { "" }
     )]
     TooManyLiveJobs(u32),
     /// More than [`limits::RUNNING_JOBS`] ran at once.

@@ -53,6 +53,8 @@ macro_rules! events {
 events! {
     /// The clock has moved to `now`, or a job of no duration makes the instant go round again.
     fn advanced(now: Time);
+    /// So many jobs are pending or running. It is told as often as `keeps_going` is asked.
+    fn counted(live_jobs: usize);
     /// A job was created.
     fn created(job: &Job);
     /// A schedule fired, by its position in the model, and was skipped or launched its job.

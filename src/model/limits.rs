@@ -20,6 +20,8 @@ pub const HOSTS: u32 = 100_000_000;
 pub const SLICES: u32 = 10_000;
 /// Launches in one burst.
 pub const BURST: u32 = 100_000;
+/// Arrivals a second in one stream. A faster one's gaps are too fine for a clock of microseconds.
+pub const RATE_PER_SECOND: usize = 100_000;
 /// Workflows within workflows.
 pub const WORKFLOW_DEPTH: usize = 100;
 /// Jobs that one launch can lead to.
@@ -28,6 +30,8 @@ pub const FAN_OUT: u64 = 1_000_000;
 pub const PRIORITY: i16 = 1_000;
 /// Distinct combinations of a template and the values given at launch.
 pub const SHAPES: usize = 500_000;
+/// The groups, updates, slices and workflow nodes that all of those list.
+pub const LINKS: usize = 5_000_000;
 /// Jobs in one replication.
 pub const JOBS: u32 = 1_000_000_000;
 /// Jobs pending or running at one time.
@@ -39,6 +43,6 @@ pub const RUNNING_JOBS: usize = 1_000_000;
 /// Replications of one scenario.
 pub const REPLICATIONS: usize = 10_000;
 /// Replications times the groups, templates and nodes that each is tallied by.
-pub const TALLIES: usize = 2_000_000;
+pub const TALLIES: usize = 1_000_000;
 /// The text of one schedule's rule.
 pub const RULE_BYTES: usize = 16_384;

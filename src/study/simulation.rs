@@ -1,7 +1,7 @@
 //! Replications of one model, in parallel.
 
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -175,15 +175,31 @@ impl Simulation {
         others: impl Observer,
     ) -> Result<(Replication, Picture), Halt> {
         let recorder = Recorder::<FULL>::new(&self.model, &self.catalog, layout, end, series_end);
-        let mut observers = (recorder, others);
+        let mut observers = (recorder, (Backlog::default(), others));
         self.observe(number, &mut observers)?;
         Ok(observers.0.finish())
     }
 
     /// Without a `duration`, only a run can tell where its window ends.
     fn end_of(&self, number: u64) -> Result<Time, Halt> {
-        let mut last = LastEnd(Time::ZERO);
-        self.model.duration.map_or_else(|| self.observe(number, &mut last).map(|()| last.0), Ok)
+        let mut last = (LastEnd(Time::ZERO), Backlog::default());
+        self.model.duration.map_or_else(|| self.observe(number, &mut last).map(|()| last.0.0), Ok)
+    }
+}
+
+/// Makes runs with a huge backlog take turns, so that threads do not multiply their memory.
+#[derive(Default)]
+struct Backlog {
+    turn: Option<MutexGuard<'static, ()>>,
+}
+
+impl Observer for Backlog {
+    fn counted(&mut self, live_jobs: usize) {
+        const HUGE: usize = 500_000;
+        static TURNS: Mutex<()> = Mutex::new(());
+        if live_jobs > HUGE && self.turn.is_none() {
+            self.turn = Some(TURNS.lock().unwrap_or_else(PoisonError::into_inner));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! How much work a model holds, without running it.
 
 use super::rhythm::RhythmClock;
-use crate::model::{Catalog, Distribution, IdVec, Model, ShapeId, Time, limits};
+use crate::model::{Catalog, Distribution, IdVec, Model, ShapeId, Time};
 
 /// The size of one replication. Every node of a workflow counts, and updates on launch do not.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,17 +31,10 @@ impl Forecast {
             secs / Time::HOUR.secs() * stream.per_hour * f64::from(stream.burst) * jobs[shape]
         });
         let arriving_jobs = arrivals.sum();
-        let mut scheduled_jobs = 0.0;
-        for (schedule, &shape) in model.schedules.iter().zip(&catalog.schedules) {
-            if scheduled_jobs <= f64::from(limits::JOBS) {
-                let mut firings = schedule.rule.between(model.start, end.date(model.start));
-                scheduled_jobs += jobs[shape] * extrapolate(&mut firings, model, end);
-            }
-        }
         Self {
             listed_jobs: catalog.launches.iter().map(|&shape| jobs[shape]).sum(),
             arriving_jobs,
-            scheduled_jobs,
+            scheduled_jobs: scheduled_jobs(model, |schedule| jobs[catalog.schedules[schedule]]),
             is_random: arriving_jobs > 0.0 || has_random_outcomes(model, catalog),
         }
     }
@@ -50,6 +43,25 @@ impl Forecast {
     pub fn jobs(&self) -> f64 {
         self.listed_jobs + self.arriving_jobs + self.scheduled_jobs
     }
+}
+
+/// Counts the jobs of schedules in a scattered order, and past a budget assumes that the rest are
+/// like them.
+fn scheduled_jobs(model: &Model, jobs_of: impl Fn(usize) -> f64) -> f64 {
+    const BUDGET: usize = 5_000_000;
+    const SCATTER: u32 = 0x9E37_79B9;
+    let end = model.duration.unwrap_or(Time::ZERO);
+    let mut order = Vec::from_iter(0..model.schedules.len());
+    order.sort_by_key(|&schedule| (schedule as u32).wrapping_mul(SCATTER));
+    let (mut jobs, mut counted) = (0.0, 0);
+    for (done, &schedule) in order.iter().enumerate() {
+        if counted > BUDGET {
+            return jobs * order.len() as f64 / done as f64;
+        }
+        let firings = model.schedules[schedule].rule.between(model.start, end.date(model.start));
+        jobs += jobs_of(schedule) * extrapolate(&mut firings.inspect(|_| counted += 1), model, end);
+    }
+    jobs
 }
 
 /// Counts firings, and past a sample assumes that they keep their pace, so that a refusal is quick.

@@ -10,6 +10,7 @@ mod expressions;
 mod findings;
 mod import;
 mod job_log;
+mod limits;
 mod random_sites;
 mod recurrence;
 mod reference;

@@ -30,6 +30,11 @@ pub fn assert_refused<T: Debug>(read: impl Fn(&str) -> Result<T, String>, cases:
     }
 }
 
+/// A text of so many lines, each made from its number.
+pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|at| line(at) + "\n").collect()
+}
+
 /// An empty temporary folder in which to run the binary.
 pub struct Folder(TempDir);
 

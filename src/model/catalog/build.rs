@@ -1,7 +1,7 @@
 //! From a request to its shape, and those of its updates, slices and workflow nodes.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{JobType, Shape, TooManyShapes, Width};
 use crate::model::routing::{Preference, route};
@@ -25,6 +25,9 @@ pub(super) struct Builder<'m> {
     known: FxHashMap<(Request, Option<i16>), ShapeId>,
     shapes: IdVec<ShapeId, Shape>,
     routes: IndexSet<Route, FxBuildHasher>,
+    /// The engine lists a route's groups once for each impact that takes it.
+    placements: FxHashSet<(RouteId, u32)>,
+    links: usize,
 }
 
 /// The hosts of a launch, before it is sliced.
@@ -54,6 +57,8 @@ impl<'m> Builder<'m> {
             shapes: IdVec::new(),
             // Workflows and approvals have the first route, which is empty.
             routes: IndexSet::from_iter([Route::default()]),
+            placements: FxHashSet::default(),
+            links: 0,
         }
     }
 
@@ -81,7 +86,13 @@ impl<'m> Builder<'m> {
     }
 
     fn add(&mut self, shape: Shape) -> Built<ShapeId> {
-        (self.shapes.len() < limits::SHAPES).then(|| self.shapes.push(shape)).ok_or(TooManyShapes)
+        self.links += shape.children.len() + shape.dependencies.len();
+        if self.placements.insert((shape.route, shape.impact)) {
+            let route = &self.routes[shape.route.index()];
+            self.links += route.choices.len() + route.cut_off.len();
+        }
+        let has_room = self.shapes.len() < limits::SHAPES && self.links <= limits::LINKS;
+        has_room.then(|| self.shapes.push(shape)).ok_or(TooManyShapes)
     }
 
     fn build(&mut self, request: &Request, inherited: Option<i16>) -> Built<Shape> {

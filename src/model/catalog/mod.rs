@@ -29,12 +29,14 @@ pub struct Catalog {
     pub scripts: IdVec<ScriptId, Option<ShapeId>>,
 }
 
-/// A model has more kinds of job than [`limits::SHAPES`].
+/// A model has more kinds of job than [`limits::SHAPES`], or they pass [`limits::LINKS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "there are more than {} distinct combinations of a template and values given at launch, \
-     which is the limit; give fewer distinct values of forks, inventory, groups or priority",
-    limits::SHAPES
+    "there are more than {} distinct combinations of a template and values given at launch, or \
+     together they list more than {} groups, updates, slices and workflow nodes, which are the \
+     limits; give fewer distinct values of forks, inventory, groups or priority",
+    limits::SHAPES,
+    limits::LINKS
 )]
 pub struct TooManyShapes;
 

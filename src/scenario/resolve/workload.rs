@@ -9,7 +9,7 @@ use super::names::Names;
 use super::rhythm;
 use crate::model::{
     Arrivals, Launch, Prompts, Recurrence, Request, Rhythm, Schedule, Script, TemplateId,
-    TemplateKind, Time,
+    TemplateKind, Time, limits,
 };
 use crate::scenario::form::{Record, entries, read_record};
 use crate::scenario::format;
@@ -120,6 +120,12 @@ impl Resolver<'_> {
             let rhythm = rhythm.or_insert_with(|| self.rhythm(entry)).clone();
             let Some(request) = self.request(&entry.template, &entry.prompts) else { continue };
             let per_hour = entry.rate * self.document.load;
+            let peak = rhythm.as_ref().map_or(1.0, |it| it.weights.into_iter().fold(0.0, f64::max));
+            if per_hour * peak / Time::HOUR.secs() > limits::RATE_PER_SECOND as f64 {
+                let what = "arrivals a second in this stream, with `load` and its weights";
+                self.problems
+                    .add(entry.node.span_of("rate").too_many(what, limits::RATE_PER_SECOND));
+            }
             self.model.arrivals.push(Arrivals { request, per_hour, burst: entry.burst, rhythm });
         }
     }

@@ -3,10 +3,7 @@
 use std::fs::File;
 
 use super::*;
-
-fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).map(|at| line(at) + "\n").collect()
-}
+use crate::support::lines;
 
 /// Workflows within each other, each with so many nodes.
 fn nested(depth: usize, width: usize) -> String {
