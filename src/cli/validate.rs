@@ -9,6 +9,7 @@ use super::watch::watched;
 use super::{Error, Outcome};
 use crate::import::{File, History};
 use crate::report::Provenance;
+use crate::report::output::digest;
 use crate::report::validation::ValidationReport;
 use crate::study::Simulation;
 use crate::study::validate::validate;
@@ -48,14 +49,16 @@ impl Validate {
             return Err(Error::input(cause));
         }
         let (source, scenario) = self.changes.load(&replay)?;
-        let provenance = Provenance::of(&source, &scenario.model);
+        let mut provenance = Provenance::of(&source, &scenario.model);
         let inputs = source.files().iter().chain([&history]).collect();
         drop(source);
         let folder = self.out.claim("validation", ValidationReport::FILES, &inputs)?;
 
-        let history = History::read(&history, &scenario.model.time_zone)?;
+        let recorded = History::read(&history, &scenario.model.time_zone)?;
+        let own = std::fs::read(&history).map(|bytes| digest(&bytes)).map_err(Error::input)?;
+        provenance.digest = digest((provenance.digest + &own).as_bytes());
         let simulation = Simulation::new(scenario.model)?;
-        let validation = watched(None, |progress| validate(&simulation, &history, progress))?;
+        let validation = watched(None, |progress| validate(&simulation, &recorded, progress))?;
         let report = ValidationReport { model: &simulation.model, validation, provenance };
         folder.write(&report.files())?;
         self.format.print(|| report.json(), || report.screen(folder.path()))?;

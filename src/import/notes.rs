@@ -151,6 +151,7 @@ impl Notes {
 
 impl fmt::Display for Notes {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "Imported by forkcast {}.\n", env!("CARGO_PKG_VERSION"))?;
         writeln!(out, "Estimated from the history\n")?;
         self.estimates.iter().try_for_each(|line| writeln!(out, "- {line}."))?;
         for (weight, title) in [

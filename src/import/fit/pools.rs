@@ -37,7 +37,7 @@ pub(super) fn write(yaml: &mut Yaml, site: &Keys, model: &Model) {
         push(&mut keys, "instances", folded);
         pool_of.extend(pool.nodes.iter().map(|node| (&*node.hostname, &*pool.name)));
     }
-    for hostname in pool_of.keys() {
+    for (hostname, _) in pool_of.iter().filter(|(hostname, pool)| hostname != pool) {
         push(&mut keys, "instances", entry(json!({"hostname": hostname, "remove": true})));
     }
     for group in entries(site, "instance_groups") {
@@ -95,7 +95,8 @@ fn names(hostnames: &[&str], model: &Model) -> Vec<String> {
     let name = |hostname: &&str| {
         let short = forms(hostname).into_iter().filter(|form| !form.is_empty() && uses[form] == 1);
         let spare = (1..).map(|length| format!("{hostname}{}", "_".repeat(length)));
-        short.map(String::from).chain(spare).find(|name| taken.insert(name.clone()))
+        let is_free = |name: &String| name == hostname || taken.insert(name.clone());
+        short.map(String::from).chain(spare).find(is_free)
     };
     hostnames.iter().filter_map(name).collect()
 }

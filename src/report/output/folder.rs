@@ -130,8 +130,12 @@ impl ResultFolder {
 
 /// As `sha256sum` writes it.
 fn line(name: &str, content: &[u8]) -> String {
-    let digest: String = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{digest}  {name}")
+    format!("{}  {name}", digest(content))
+}
+
+/// The SHA-256, in hexadecimal.
+pub fn digest(content: &[u8]) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn read(list: &mut File, lock: fn(&File) -> io::Result<()>) -> io::Result<String> {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use draft::exit_without_drafts;
 pub use file::{FileKind, OutputFile, Prepared};
-pub use folder::{ResultFile, ResultFolder};
+pub use folder::{ResultFile, ResultFolder, digest};
 
 use super::human::printable;
 

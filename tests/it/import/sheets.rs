@@ -80,6 +80,7 @@ fn a_sheet_as_people_save_it_gives_the_clean_result() {
     assert_eq!(clean, messy);
     assert_has(&clean["site.yaml"], "startup: 2s");
     assert!(!clean["site.yaml"].contains("arrivals"));
+    assert_has(&clean["scenario.yaml"], "{hostname: exec, count: 1, capacity: 50}");
 }
 
 #[test]
