@@ -1,6 +1,7 @@
 //! A discrete-event simulator of the job scheduler in AWX, Red Hat AAP and Astra Automation.
 
 #[doc(hidden)]
+mod agenda;
 pub mod cli;
 pub mod engine;
 pub mod import;

@@ -2,8 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use crate::model::Time;
-
 /// A sort key with a value that stands for an empty seat.
 pub(crate) trait Rank: Copy {
     const EMPTY: Self;
@@ -26,32 +24,13 @@ macro_rules! rank_by_integer {
 }
 pub(crate) use rank_by_integer;
 
-/// When a seat's turn comes. Equal times come in no particular order.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Due {
-    pub at: Time,
-    pub seat: usize,
-}
-
-impl Rank for Due {
-    const EMPTY: Self = Self { at: Time::NEVER, seat: 0 };
-
-    #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        let is_sooner = other.at < self.at;
-        Self {
-            at: select_unpredictable(is_sooner, other.at, self.at),
-            seat: select_unpredictable(is_sooner, other.seat, self.seat),
-        }
-    }
-}
-
 /// Knows the least key of its seats. Unlike a heap's, an update has no branch that depends on the
 /// keys, and those branches are most of what a heap costs on random times.
 #[derive(Clone, Debug)]
 pub(crate) struct Tournament<K> {
+    /// The root, where it can be read without following a pointer.
     least: K,
-    /// A binary tree from index 2, with the seats in its second half.
+    /// A binary tree from index 1, with the seats in its second half.
     tree: Box<[K]>,
 }
 
@@ -72,13 +51,14 @@ impl<K: Rank> Tournament<K> {
 
     #[inline(always)]
     pub fn set(&mut self, seat: usize, mut key: K) {
-        // The mask changes no index, and lets the compiler drop the bounds checks.
-        let Some(mask) = self.tree.len().checked_sub(1) else { return };
-        let mut at = (self.seats() + seat) & mask;
+        let mut at = self.seats() + seat;
+        let tree = &mut *self.tree;
+        tree[at] = key;
         while at > 1 {
-            self.tree[at & mask] = key;
-            key = key.lesser(self.tree[(at ^ 1) & mask]);
-            at /= 2;
+            let rival = at ^ 1;
+            key = key.lesser(tree[rival]);
+            at = rival / 2;
+            tree[at] = key;
         }
         self.least = key;
     }
@@ -97,10 +77,28 @@ impl<K: Rank> Tournament<K> {
         least
     }
 
+    /// The first seat from this one on whose key passes a test that every lesser key passes too.
+    pub fn first_from(&self, seat: usize, passes: impl Fn(K) -> bool) -> Option<usize> {
+        let mut at = (seat < self.seats()).then(|| self.seats() + seat)?;
+        while !passes(self.tree[at]) {
+            // On to the largest subtree that begins right after this one.
+            at = Some((at + 1) >> (at + 1).trailing_zeros()).filter(|&next| next > 1)?;
+        }
+        while at < self.seats() {
+            at = 2 * at + usize::from(!passes(self.tree[2 * at]));
+        }
+        Some(at - self.seats())
+    }
+
+    /// Changes every key in a way that keeps their order.
+    pub fn rekey(&mut self, change: impl Fn(K) -> K) {
+        self.tree.iter_mut().chain([&mut self.least]).for_each(|key| *key = change(*key));
+    }
+
     #[cold]
     pub fn double(&mut self) {
         let mut larger = Self::new(2 * self.seats());
-        let seated = if self.seats() == 1 { &[self.least] } else { &self.tree[self.seats()..] };
+        let seated = &self.tree[self.seats()..];
         seated.iter().enumerate().for_each(|(seat, &key)| larger.set(seat, key));
         *self = larger;
     }

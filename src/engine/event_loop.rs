@@ -1,5 +1,7 @@
 //! The order of things: instants, and within each, events and then managers.
 
+use prefetch_index::prefetch_index;
+
 use super::causes::Ledger;
 use super::classes::Classes;
 use super::dependencies::Dependencies;
@@ -85,7 +87,8 @@ impl<'m, O: Observer> Engine<'m, O> {
         self.model.nodes.indices().for_each(|node| self.tell_node_load(node));
         self.model.groups.indices().for_each(|group| self.tell_pod_load(group));
         loop {
-            let mut now = self.running.next().at.min(self.workload.next_at()).min(self.next_change);
+            let mut now =
+                self.running.timers.next_at().min(self.workload.next_at()).min(self.next_change);
             // A periodic pass that could do nothing is left out.
             if self.next_periodic < now && self.pass_has_work() {
                 now = self.next_periodic;
@@ -99,14 +102,16 @@ impl<'m, O: Observer> Engine<'m, O> {
             }
             self.now = now;
             self.observer.advanced(now);
-            while self.running.next().at == now {
-                self.attend(self.running.next().seat);
+            while self.running.timers.next_at() == now {
+                let slot = self.running.timers.due();
+                self.attend(slot);
             }
             if self.next_change == now {
                 self.apply_changes();
             }
             while self.workload.next_at() == now {
                 let firing = self.workload.take();
+                self.prefetch_next_arrival();
                 self.launch(firing)?;
             }
             if self.next_periodic <= now {
@@ -115,6 +120,15 @@ impl<'m, O: Observer> Engine<'m, O> {
             self.run_managers()?;
             self.update_ledger();
             self.observer.settled(now, &self.site);
+        }
+    }
+
+    /// Thousands of templates do not stay in the cache.
+    #[inline(always)]
+    fn prefetch_next_arrival(&self) {
+        if let Some(shape) = self.catalog.arrivals.get(self.workload.upcoming_stream()) {
+            prefetch_index(&self.catalog.shapes, shape.index());
+            prefetch_index(&self.odds, shape.index());
         }
     }
 

@@ -42,14 +42,18 @@ impl Job {
         if self.line == to {
             return;
         }
-        for line in [Line::Waiting, Line::TurnedAway] {
-            match (self.line >= Some(line), to >= Some(line)) {
-                (false, true) => observer.joined(now, self, line),
-                (true, false) => observer.left(now, self, line),
-                _ => {}
-            }
-        }
+        self.tell(Line::Waiting, to, now, observer);
+        self.tell(Line::TurnedAway, to, now, observer);
         self.line = to;
+    }
+
+    #[inline(always)]
+    fn tell(&self, line: Line, to: Option<Line>, now: Time, observer: &mut impl Observer) {
+        match (self.line >= Some(line), to >= Some(line)) {
+            (false, true) => observer.joined(now, self, line),
+            (true, false) => observer.left(now, self, line),
+            _ => {}
+        }
     }
 
     /// Whether it stands in the queues of its groups.

@@ -135,7 +135,7 @@ impl<O: Observer> Engine<'_, O> {
         let slot = self.running.insert(Run { job, spot, starts });
         if startup > Time::ZERO {
             self.running.runs[slot].job.move_to(Some(Line::Waiting), self.now, self.observer);
-            self.running.set_timer(slot, starts);
+            self.running.timers.set(slot, starts, self.now);
         } else {
             self.start(slot);
         }
@@ -153,7 +153,7 @@ impl<O: Observer> Engine<'_, O> {
         let script = job.script().map(|id| &self.model.scripts[id]);
         let outcome = self.odds[job.shape].outcome(job.key, script);
         job.fails = outcome.fails;
-        self.running.set_timer(slot, self.now + outcome.duration);
+        self.running.timers.set(slot, self.now + outcome.duration, self.now);
     }
 
     /// A placed job's timer has come: it starts, or it ends.
@@ -177,6 +177,7 @@ impl<O: Observer> Engine<'_, O> {
         let has_started = job.line.is_none();
         job.move_to(None, self.now, self.observer);
         job.fails = true;
+        self.running.timers.cancel(slot);
         self.end(slot, has_started);
     }
 
@@ -193,9 +194,9 @@ impl<O: Observer> Engine<'_, O> {
             waited: (O::WANTS_CAUSES && has_started).then(|| self.ledger.kept(slot)),
         });
         let (job, spot) = (*job, *spot);
+        self.running.vacate(slot);
         self.retire(&job, shape, status, true);
         self.release(shape, spot.as_ref());
-        self.running.vacate(slot);
     }
 
     #[inline(never)]

@@ -67,7 +67,11 @@ impl<O: Observer> Engine<'_, O> {
             let sleeper = if self.queue.is_asleep() {
                 None
             } else {
-                self.next_sleeper(next_new.map(Job::turn))
+                self.queue.next_before(
+                    next_new.map_or(Turn(u64::MAX), Job::turn),
+                    &self.classes,
+                    &self.site,
+                )
             };
             let started = if let Some(class) = sleeper {
                 self.try_sleeper(class)?
@@ -102,17 +106,6 @@ impl<O: Observer> Engine<'_, O> {
             }
         }
         self.update_ledger_at(Turn::START);
-    }
-
-    #[inline(always)]
-    fn next_sleeper(&mut self, before: Option<Turn>) -> Option<ClassId> {
-        let (site, classes, blocks) = (&self.site, &self.classes, self.task_manager.blocks);
-        let allowance = |gate| match classes.group_of(gate) {
-            None => site.allowance_on_controller(),
-            Some(group) if blocks => site.reservable_by(group),
-            Some(group) => site.allowance(group).overall,
-        };
-        self.queue.next_before(before.unwrap_or(Turn(u64::MAX)), classes, site, allowance)
     }
 
     #[inline(always)]

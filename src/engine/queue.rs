@@ -7,6 +7,8 @@ use std::cmp::Reverse;
 use std::collections::binary_heap::PeekMut;
 use std::collections::{BinaryHeap, VecDeque};
 
+use prefetch_index::prefetch_index;
+
 use super::classes::{ClassId, Classes, GateId, PlacementId};
 use super::job::Turn;
 use super::{Job, Refusal, Site};
@@ -151,6 +153,8 @@ impl Queue {
     pub fn leave(&mut self, classes: &Classes, class: ClassId) {
         let (jobs, bench) = &mut self.jobs[class];
         let (_, bench) = (jobs.pop_front(), *bench);
+        // A backlog is far larger than the cache.
+        prefetch_index(jobs.as_slices().0, 2);
         let next = jobs.front().map(|next| Ticket::new(next.turn(), class));
         self.sleeping_classes -= usize::from(next.is_none());
         self.rearrange(classes, bench, |sleepers| match (sleepers.peek_mut(), next) {
@@ -232,16 +236,9 @@ impl Queue {
         self.awake.iter_mut().for_each(|(ticket, _)| *ticket = Ticket::FIRST);
     }
 
-    /// The class of the earliest job before `turn` that is worth a look. `allowance` gives the
-    /// largest impact that is at a gate.
+    /// The class of the earliest job before `turn` that is worth a look.
     #[inline(always)]
-    pub fn next_before(
-        &mut self,
-        turn: Turn,
-        classes: &Classes,
-        site: &Site,
-        allowance: impl Fn(GateId) -> i64,
-    ) -> Option<ClassId> {
+    pub fn next_before(&mut self, turn: Turn, classes: &Classes, site: &Site) -> Option<ClassId> {
         loop {
             let (earliest, others) = self.awake.split_last()?;
             let opening = (earliest.0.turn() < turn).then_some(earliest.1)?;
@@ -251,7 +248,8 @@ impl Queue {
                 Opening::Control if site.control_allowance() < 0 => Ticket::EMPTY,
                 Opening::Lock(_) | Opening::Control => self.state_of(opening).1,
                 Opening::Gate(gate) => {
-                    let admitted = classes.gates[gate].admitted(allowance(gate));
+                    let largest = site.largest_worth_a_look(classes.group_of(gate));
+                    let admitted = classes.gates[gate].admitted(largest);
                     self.gates[gate].sleepers.least_of_first(admitted)
                 }
             };

@@ -1,8 +1,10 @@
 //! The jobs that have been placed, and when each next needs attention.
 
+use prefetch_index::prefetch_index;
+
 use super::{Job, Spot};
+use crate::agenda::Agenda;
 use crate::model::{NodeId, Time};
-use crate::tournament::{Due, Rank, Tournament};
 
 /// A job that is still in a line is starting up.
 #[derive(Clone, Copy, Debug)]
@@ -17,44 +19,30 @@ pub(super) struct Running {
     /// By slot. A vacant slot keeps its last run.
     pub runs: Vec<Run>,
     vacant: Vec<u32>,
-    timers: Tournament<Due>,
+    /// The order of ends within one instant changes nothing, since no manager runs between them.
+    pub timers: Agenda,
 }
 
 impl Running {
     pub fn new() -> Self {
-        Self { runs: vec![], vacant: vec![], timers: Tournament::new(1) }
-    }
-
-    /// The order of ends within one instant changes nothing, since no manager runs between them.
-    #[inline]
-    pub fn next(&self) -> Due {
-        self.timers.least()
+        Self { runs: vec![], vacant: vec![], timers: Agenda::new(1) }
     }
 
     #[inline(always)]
     pub fn insert(&mut self, run: Run) -> usize {
-        let Some(slot) = self.vacant.pop() else { return self.grow(run) };
+        let Some(slot) = self.vacant.pop() else {
+            self.timers.add_seat(self.runs.len());
+            self.runs.push(run);
+            return self.runs.len() - 1;
+        };
         self.runs[slot as usize] = run;
         slot as usize
     }
 
-    #[cold]
-    fn grow(&mut self, run: Run) -> usize {
-        if self.runs.len() == self.timers.seats() {
-            self.timers.double();
-        }
-        self.runs.push(run);
-        self.runs.len() - 1
-    }
-
-    #[inline(always)]
-    pub fn set_timer(&mut self, slot: usize, at: Time) {
-        self.timers.set(slot, Due { at, seat: slot });
-    }
-
     #[inline(always)]
     pub fn vacate(&mut self, slot: usize) {
-        self.timers.set(slot, Due::EMPTY);
+        self.timers.clear(slot);
+        prefetch_index(&self.runs, self.timers.upcoming());
         self.vacant.push(slot as u32);
     }
 

@@ -108,17 +108,9 @@ impl<'m, const FULL: bool> Recorder<'m, FULL> {
         }
     }
 
-    #[inline]
-    fn table_account(&mut self, shape: ShapeId) -> Option<&mut Account> {
-        if self.by_tables.is_empty() {
-            return None;
-        }
-        self.by_tables.get_mut(self.layout.shapes[shape].account)
-    }
-
     #[inline(never)]
-    fn add_unplaced(&mut self, record: &Record) {
-        self.unplaced.add(record, &self.window);
+    fn add_unplaced(&mut self, record: Record) {
+        self.unplaced.add(&record, &self.window);
         if record.status == Status::Pending && record.job.is_turned_away() {
             self.groups_queued_for(record.job.shape).for_each(|group| self.stranded[group] += 1);
         }
@@ -161,7 +153,7 @@ impl<const FULL: bool> Observer for Recorder<'_, FULL> {
         let firings = &mut self.painter.picture.schedules[schedule];
         *(if is_skipped { &mut firings.skipped } else { &mut firings.launched }) += 1;
         self.unplaced.counts.skipped += u64::from(is_skipped);
-        if let Some(account) = self.table_account(shape) {
+        if let Some(account) = self.by_tables.get_mut(self.layout.shapes[shape].account) {
             account.counts.skipped += u64::from(is_skipped);
         }
     }
@@ -178,12 +170,12 @@ impl<const FULL: bool> Observer for Recorder<'_, FULL> {
 
     #[inline(always)]
     fn finished(&mut self, record: &Record) {
-        let (job, window) = (record.job, self.window);
-        if let Some(account) = self.table_account(job.shape) {
-            account.add(record, &window);
+        let (job, window) = (record.job, &self.window);
+        if !self.by_tables.is_empty() {
+            self.by_tables[self.layout.shapes[job.shape].account].add(record, window);
         }
-        let Some(spot) = record.spot else { return self.add_unplaced(record) };
-        self.by_group[spot.group].add(record, &self.window);
+        let Some(spot) = record.spot else { return self.add_unplaced(*record) };
+        self.by_group[spot.group].add(record, window);
         if FULL {
             self.painter.land(self.catalog.shapes[job.shape].template, spot);
             if let Some(wait) = record.wait() {

@@ -1,13 +1,14 @@
 //! Poisson streams, merged in time order.
 
+use prefetch_index::prefetch_index;
 use rand::Rng;
 use rand_distr::{Distribution, Exp1};
 
 use super::Firing;
 use super::key::{self, Key, Label, Random};
 use super::rhythm::RhythmClock;
+use crate::agenda::Agenda;
 use crate::model::{Catalog, Model, ShapeId, Time};
-use crate::tournament::{Due, Tournament};
 
 #[repr(align(64))]
 struct Stream<'m> {
@@ -20,7 +21,7 @@ struct Stream<'m> {
 
 pub(super) struct Streams<'m> {
     streams: Vec<Stream<'m>>,
-    next: Tournament<Due>,
+    next: Agenda,
     end: Time,
 }
 
@@ -43,7 +44,7 @@ impl<'m> Streams<'m> {
             }
         });
         let mut merged =
-            Self { streams: streams.collect(), next: Tournament::new(model.arrivals.len()), end };
+            Self { streams: streams.collect(), next: Agenda::new(model.arrivals.len()), end };
         for (seat, arrivals) in model.arrivals.iter().enumerate() {
             if arrivals.per_hour > 0.0 {
                 merged.draw_next(seat, Time::ZERO);
@@ -54,16 +55,22 @@ impl<'m> Streams<'m> {
 
     #[inline]
     pub fn next_at(&self) -> Time {
-        self.next.least().at
+        self.next.next_at()
+    }
+
+    #[inline]
+    pub fn upcoming(&self) -> usize {
+        self.next.upcoming()
     }
 
     #[inline(always)]
     pub fn take(&mut self) -> Firing {
-        let due = self.next.least();
-        let stream = &mut self.streams[due.seat];
+        let (now, seat) = (self.next_at(), self.next.due());
+        let stream = &mut self.streams[seat];
         let key = Key(stream.random.next_u64());
         let firing = Firing { count: stream.burst, ..Firing::single(stream.shape, key) };
-        self.draw_next(due.seat, due.at);
+        self.draw_next(seat, now);
+        prefetch_index(&self.streams, self.upcoming());
         firing
     }
 
@@ -76,6 +83,6 @@ impl<'m> Streams<'m> {
             None => now + Time::from_secs_f64(gap_secs),
             Some(clock) => clock.after(now, gap_secs),
         };
-        self.next.set(seat, Due { at: if at < self.end { at } else { Time::NEVER }, seat });
+        if at < self.end { self.next.set(seat, at, now) } else { self.next.clear(seat) }
     }
 }

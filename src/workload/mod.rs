@@ -61,6 +61,12 @@ impl<'m> Workload<'m> {
         self.next_at
     }
 
+    /// The position in [`Model::arrivals`] of the stream that is likely to fire next, if any is.
+    #[inline]
+    pub fn upcoming_stream(&self) -> usize {
+        self.streams.upcoming()
+    }
+
     /// The firing at [`Self::next_at`]: listed launches first, then arrivals, then schedules.
     #[inline(always)]
     pub fn take(&mut self) -> Firing {

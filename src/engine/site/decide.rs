@@ -1,11 +1,11 @@
 //! The task manager's rules for one job: where it goes, or what refuses it.
 
-use super::group::UNLIMITED;
+use super::group::{GroupState, UNLIMITED};
 use super::node::Offer;
 use super::{Allowance, Site, Spot};
 use crate::engine::Cause;
 use crate::model::{
-    Choice, GroupId, Level, LockId, NodeChoice, NodeId, NodeType, Route, Shape, ShapeId,
+    Choice, GroupId, HeadOfLine, Level, LockId, NodeChoice, NodeId, NodeType, Route, Shape, ShapeId,
 };
 use crate::tournament::Rank;
 
@@ -180,10 +180,10 @@ impl Site<'_> {
     #[inline(never)]
     fn next_in_turn(&self, id: GroupId, impact: u32) -> Option<NodeId> {
         let nodes = &self.model.groups[id].nodes;
-        let last = self.groups[id].last_chosen;
-        let (before, after) = nodes.split_at(nodes.partition_point(|&node| Some(node) <= last));
-        let has_room = |&id: &NodeId| self.nodes[id].spare() >= impact;
-        after.iter().chain(before).copied().find(has_room)
+        let GroupState { free, last_chosen, .. } = &self.groups[id];
+        let with_room = |from| free.first_from(from, |offer| offer.capacity() >= impact);
+        let next = nodes.partition_point(|&node| Some(node) <= *last_chosen);
+        with_room(next).or_else(|| with_room(0)).map(|seat| nodes[seat])
     }
 
     #[inline]
@@ -206,9 +206,16 @@ impl Site<'_> {
         }
     }
 
-    /// The largest project update or system job that could start.
-    pub(in crate::engine) fn allowance_on_controller(&self) -> i64 {
-        self.control_plane_refusal().map_or(self.control_allowance(), |_| 0)
+    /// The largest job that could start in a group or reserve it, or else start on a controller.
+    #[inline(always)]
+    pub(in crate::engine) fn largest_worth_a_look(&self, group: Option<GroupId>) -> i64 {
+        match group {
+            None => self.control_plane_refusal().map_or(self.control_allowance(), |_| 0),
+            Some(id) if self.model.policy.head_of_line == HeadOfLine::Block => {
+                self.reservable_by(id)
+            }
+            Some(id) => self.allowance(id).overall,
+        }
     }
 
     /// The largest job that could reserve the group.

@@ -61,7 +61,7 @@ impl NodeState {
 
     /// The largest impact that it has room to execute.
     #[inline]
-    pub fn spare(&self) -> u32 {
+    fn spare(&self) -> u32 {
         self.left_of(self.usable).saturating_sub(self.overhead)
     }
 
