@@ -28,7 +28,7 @@ pub(crate) struct Recorder<'m, const FULL: bool> {
     /// The jobs that no group took, and the firings that made no job.
     unplaced: Account,
     by_tables: Vec<Account>,
-    stranded: IdVec<GroupId, u64>,
+    stranded: IdVec<GroupId, u32>,
     control_plane_executes: bool,
     queues: Vec<Queue>,
     meters: Meters,
@@ -152,9 +152,9 @@ impl<const FULL: bool> Observer for Recorder<'_, FULL> {
     fn fired(&mut self, _: Time, schedule: usize, shape: ShapeId, is_skipped: bool) {
         let firings = &mut self.painter.picture.schedules[schedule];
         *(if is_skipped { &mut firings.skipped } else { &mut firings.launched }) += 1;
-        self.unplaced.counts.skipped += u64::from(is_skipped);
-        if let Some(account) = self.by_tables.get_mut(self.layout.shapes[shape].account) {
-            account.counts.skipped += u64::from(is_skipped);
+        let by_tables = self.by_tables.get_mut(self.layout.shapes[shape].account);
+        for Account { counts, .. } in by_tables.into_iter().chain([&mut self.unplaced]) {
+            counts.skipped = counts.skipped.saturating_add(is_skipped.into());
         }
     }
 

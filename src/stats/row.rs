@@ -48,7 +48,7 @@ impl Row<'_> {
     /// None for waits where no job started, and for utilization where there is no capacity.
     pub fn figure(&self, figure: Figure) -> Option<Estimate> {
         let per_job = |part: fn(&Tally) -> f64| self.ratio(|it| (part(it), it.sums.started as f64));
-        let per_run = |count: fn(&Tally) -> u64| self.ratio(|tally| (count(tally) as f64, 1.0));
+        let per_run = |count: fn(&Tally) -> u32| self.ratio(|tally| (count(tally).into(), 1.0));
         let extreme = |value: f64| Estimate::bare(value, Basis::Extreme, self.is_random);
         match figure {
             Figure::WaitMean => per_job(|tally| tally.sums.wait as f64 / 1e6),

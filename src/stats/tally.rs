@@ -11,22 +11,23 @@ use crate::model::Time;
 /// Over the whole run.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Counts {
-    pub created: u64,
-    pub failed: u64,
-    pub never_started: u64,
-    pub skipped: u64,
-    pub overfilled: u64,
+    pub created: u32,
+    pub failed: u32,
+    pub never_started: u32,
+    pub skipped: u32,
+    pub overfilled: u32,
 }
 
 /// Within the window.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(super) struct Sums {
-    pub started: u64,
-    pub waited: u64,
-    pub wait: Area,
-    pub longest_wait: Time,
-    pub ended: u64,
     pub running: Area,
+    pub started: u64,
+    pub ended: u64,
+    pub wait: Area,
+    pub waited: u64,
+    pub longest_wait: Time,
     pub cause_secs: [f64; Cause::ALL.len()],
 }
 
@@ -42,8 +43,10 @@ impl Sums {
     }
 }
 
-/// Takes the records of a run in progress. No job is in two accounts of one kind.
+/// Takes the records of a run in progress. No job is in two accounts of one kind, and one that
+/// did not wait touches only the first cache line.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(super) struct Account {
     pub counts: Counts,
     sums: Sums,
@@ -59,10 +62,10 @@ impl Account {
     pub fn add(&mut self, record: &Record, window: &Window) {
         let Self { counts, sums, waits } = self;
         counts.created += 1;
-        counts.failed += u64::from(record.status == Status::Failed);
-        counts.overfilled += u64::from(record.spot.is_some_and(|spot| spot.overfills));
+        counts.failed += u32::from(record.status == Status::Failed);
+        counts.overfilled += u32::from(record.spot.is_some_and(|spot| spot.overfills));
         let Some(started) = record.started else {
-            counts.never_started += u64::from(record.status == Status::Pending);
+            counts.never_started += u32::from(record.status == Status::Pending);
             return;
         };
         let finished = record.finished.unwrap_or(Time::NEVER);
@@ -118,7 +121,7 @@ impl Tally {
             tally.counts.created += counts.created;
             tally.counts.failed += counts.failed;
             tally.counts.never_started += counts.never_started;
-            tally.counts.skipped += counts.skipped;
+            tally.counts.skipped = tally.counts.skipped.saturating_add(counts.skipped);
             tally.counts.overfilled += counts.overfilled;
         }
         measured.iter().for_each(|account| tally.sums.add(&account.sums));

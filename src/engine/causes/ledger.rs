@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
 
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 use super::clock::{Clock, Reading};
@@ -121,9 +122,16 @@ impl Ledger {
     }
 
     /// Brings every cause up to date. Within a pass, `turn` is that of the job that changed things.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, at: &Moment, turn: Option<Turn>) {
-        if self.lacked_control != (at.site.control_allowance() < 0) {
+        let control_has_changed = self.lacked_control != (at.site.control_allowance() < 0);
+        if control_has_changed || !self.touched_gates.is_empty() || !self.touched_locks.is_empty() {
+            self.update_touched(at, turn, control_has_changed);
+        }
+    }
+
+    fn update_touched(&mut self, at: &Moment, turn: Option<Turn>, control_has_changed: bool) {
+        if control_has_changed {
             self.lacked_control = !self.lacked_control;
             let waiting = self.placements.indices().filter(|&id| !self.placements[id].1.is_empty());
             let waiting: Vec<_> = waiting.collect();
@@ -240,6 +248,9 @@ impl Ledger {
         let on_dependencies = (at.now - job.created).micros() as i64;
         let reading = self.read(at, class).plus(Cause::Dependency, -on_dependencies);
         let account = &mut self.classes[class];
+        if position == account.joined.len() && account.before_turn.is_empty() {
+            return account.joined.push_back(reading);
+        }
         let later = account.before_turn.range(Turn(job.turn().0 + 1)..);
         account.joined.insert(position, later.fold(reading, |sum, (_, &part)| sum + part));
     }
@@ -253,6 +264,8 @@ impl Ledger {
             account.before_any_turn = account.before_any_turn - passed.remove();
         }
         let joined = account.joined.pop_front().unwrap_or_default();
+        // A backlog is far larger than the cache.
+        (1..3).for_each(|later| prefetch_index(account.joined.as_slices().0, later));
         let waited = (reading + account.before_any_turn - joined).waited();
         if account.joined.is_empty() {
             _ = (take(&mut account.before_turn), take(&mut account.before_any_turn));
@@ -267,7 +280,7 @@ impl Ledger {
         self.classes[class].lock.unwrap_or(self.placements[placement].0.cause)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, at: &Moment, class: ClassId) -> Reading {
         let account = &self.classes[class];
         match account.lock {
