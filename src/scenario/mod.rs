@@ -4,6 +4,7 @@
 //! [`Override`] change. [`Source::resolve`] reads the tree by the declarations in `format`, checks
 //! it, and gives a [`Scenario`].
 
+#[doc(hidden)]
 pub mod dates;
 mod expression;
 mod form;
@@ -17,9 +18,12 @@ mod schema;
 mod sheet;
 mod source;
 pub(crate) mod spelling;
+#[doc(hidden)]
 pub mod table;
+#[doc(hidden)]
 pub mod text;
 mod tree;
+#[doc(hidden)]
 pub mod units;
 mod values;
 mod walk;
