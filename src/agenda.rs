@@ -6,7 +6,7 @@ use crate::model::{Time, limits};
 use crate::tournament::{Rank, Tournament, rank_by_integer};
 
 /// A time since the epoch and a seat in one word, which is as quick as a comparison gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u64);
 
 rank_by_integer!(Entry);
@@ -58,36 +58,32 @@ impl Agenda {
         (self.near.least().0 & ((1 << SEAT_BITS) - 1)) as usize
     }
 
-    /// The seat must be empty or due, and `at` no earlier than `now`.
+    /// The seat must be empty, and `at` no earlier than `now`.
     #[inline(always)]
     pub fn set(&mut self, seat: usize, at: Time, now: Time) {
         match at.micros() - self.epoch.micros() {
             offset if offset < REACH.micros() => {
-                self.enter(seat, Entry(offset << SEAT_BITS | seat as u64))
+                self.near.lower(seat, Entry(offset << SEAT_BITS | seat as u64))
             }
             _ => self.set_distant(seat, at, now),
         }
+        self.next_at = self.next_at.min(at);
     }
 
     /// Empties the seat that is due.
     #[inline(always)]
     pub fn clear(&mut self, seat: usize) {
-        self.enter(seat, Entry::EMPTY);
+        self.near.set(seat, Entry::EMPTY);
+        self.next_at = match self.near.least() {
+            Entry::EMPTY => self.first_distant(),
+            Entry(least) => Time::from_micros(self.epoch.micros() + (least >> SEAT_BITS)),
+        };
     }
 
     /// Empties any seat.
     pub fn cancel(&mut self, seat: usize) {
         self.distant.retain(|&(_, other)| other != seat);
         self.clear(seat);
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, seat: usize, entry: Entry) {
-        self.near.set(seat, entry);
-        self.next_at = match self.near.least() {
-            Entry::EMPTY => self.first_distant(),
-            Entry(least) => Time::from_micros(self.epoch.micros() + (least >> SEAT_BITS)),
-        };
     }
 
     #[inline(never)]
@@ -98,7 +94,6 @@ impl Agenda {
     #[cold]
     fn set_distant(&mut self, seat: usize, at: Time, now: Time) {
         self.distant.insert((at, seat));
-        self.clear(seat);
         if (now - self.epoch).times(2) > REACH {
             self.move_epoch(now);
         }

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 /// A sort key with a value that stands for an empty seat.
-pub(crate) trait Rank: Copy {
+pub(crate) trait Rank: Copy + Ord {
     const EMPTY: Self;
 
     fn lesser(self, other: Self) -> Self;
@@ -23,6 +23,9 @@ macro_rules! rank_by_integer {
     };
 }
 pub(crate) use rank_by_integer;
+
+/// So few changes get past this many rounds that the processor learns to expect none.
+const EARLY_ROUNDS: u32 = 4;
 
 /// Knows the least key of its seats. Unlike a heap's, an update has no branch that depends on the
 /// keys, and those branches are most of what a heap costs on random times.
@@ -53,14 +56,28 @@ impl<K: Rank> Tournament<K> {
     pub fn set(&mut self, seat: usize, mut key: K) {
         let mut at = self.seats() + seat;
         let tree = &mut *self.tree;
-        tree[at] = key;
-        while at > 1 {
-            let rival = at ^ 1;
-            key = key.lesser(tree[rival]);
-            at = rival / 2;
+        let before = std::mem::replace(&mut tree[at], key);
+        let top = highest_reached(tree, at, || key.lesser(before));
+        while at > top {
+            key = key.lesser(tree[at ^ 1]);
+            at /= 2;
             tree[at] = key;
         }
-        self.least = key;
+        self.least = tree[1];
+    }
+
+    /// The same, but quicker, for a key that is no greater than the seat's last.
+    #[inline(always)]
+    pub fn lower(&mut self, seat: usize, key: K) {
+        let mut at = self.seats() + seat;
+        let tree = &mut *self.tree;
+        tree[at] = key;
+        let top = highest_reached(tree, at, || key);
+        while at > top {
+            at /= 2;
+            tree[at] = tree[at].lesser(key);
+        }
+        self.least = self.least.lesser(key);
     }
 
     /// The least key of the first `count` seats.
@@ -102,4 +119,11 @@ impl<K: Rank> Tournament<K> {
         seated.iter().enumerate().for_each(|(seat, &key)| larger.set(seat, key));
         *self = larger;
     }
+}
+
+/// In a tall tree, a change goes no higher than where a lesser key wins.
+#[inline(always)]
+fn highest_reached<K: Rank>(tree: &[K], at: usize, key: impl Fn() -> K) -> usize {
+    let early = at >> EARLY_ROUNDS;
+    if early >= 8 && tree[early] < key() { early } else { 1 }
 }

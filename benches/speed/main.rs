@@ -118,7 +118,7 @@ fn full_runs(bench: &Bench) {
 fn knobs(bench: &Bench) {
     for site in ["enterprise", "backlog"] {
         // Priorities that all are equal would leave their knob nothing to do.
-        let run = format!("{site}.yaml --replications 2 --set job_templates[forks=25].priority=1");
+        let run = format!("{site}.yaml --replications 2 --set job_templates[forks=5].priority=1");
         let preset = bench.brief(&run).cpu_secs;
         let ratio =
             |knob| (bench.brief(&format!("{run} --set policy.{knob}")).cpu_secs / preset, knob);

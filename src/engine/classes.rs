@@ -50,14 +50,16 @@ pub(super) struct Placement {
 #[derive(Clone, Default)]
 pub(super) struct Gate {
     pub placements: Vec<PlacementId>,
-    impacts: Vec<u32>,
+    /// Each distinct impact, with how many placements are smaller.
+    impacts: Vec<(u32, u32)>,
 }
 
 impl Gate {
     /// How many of its placements have an impact within `allowance`.
     #[inline]
     pub fn admitted(&self, allowance: i64) -> usize {
-        self.impacts.partition_point(|&impact| i64::from(impact) <= allowance)
+        let refused = self.impacts.partition_point(|&(impact, _)| i64::from(impact) <= allowance);
+        self.impacts.get(refused).map_or(self.placements.len(), |&(_, smaller)| smaller as usize)
     }
 }
 
@@ -103,9 +105,12 @@ impl Classes {
                 let gate_id =
                     if runs_on_controller { self.controller_gate() } else { choice.group.into() };
                 let gate = &mut self.gates[gate_id];
-                self.placements[id].seats.push((gate_id, gate.placements.len() as u32));
+                let seat = gate.placements.len() as u32;
+                self.placements[id].seats.push((gate_id, seat));
                 gate.placements.push(id);
-                gate.impacts.push(shape.impact);
+                if gate.impacts.last().is_none_or(|last| last.0 < shape.impact) {
+                    gate.impacts.push((shape.impact, seat));
+                }
             }
         }
     }

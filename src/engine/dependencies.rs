@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use super::event_loop::Engine;
+use super::job::Fate;
 use super::{Halt, Job, JobId, Line, Observer, Status};
 use crate::model::{IdVec, Model, ScriptId, ShapeId, TemplateId, Time, Updates};
 use crate::workload::Label;
@@ -95,7 +96,7 @@ impl<O: Observer> Engine<'_, O> {
             if updates_left == 0 {
                 self.task_manager.admit(job);
             } else {
-                job.move_to(Some(Line::Waiting), self.now, self.observer);
+                job.move_to(Some(Line::Waiting), self.now, &mut self.observer);
                 self.dependencies.dependents.insert(Dependent { job: Some(job), updates_left });
             }
         }
@@ -135,7 +136,8 @@ impl<O: Observer> Engine<'_, O> {
             dependent.updates_left -= 1;
             let was_last = dependent.updates_left == 0;
             if let Some(job) = dependent.job.take_if(|_| fails || was_last) {
-                self.task_manager.admit(Job { fails, ..job });
+                self.task_manager
+                    .admit(Job { fate: if fails { Fate::Doomed } else { job.fate }, ..job });
             }
             if was_last {
                 dependencies.dependents.remove(slot);

@@ -9,22 +9,21 @@ use super::pass::TaskManager;
 use super::queue::{Opening, Queue};
 use super::running::Running;
 use super::workflows::Workflows;
-use super::{Halt, JobId, Observer, Record, Site, Status};
+use super::{Halt, JobId, Load, Observer, Record, Site, Status};
 use crate::model::{
-    Catalog, Change, Effect, GroupId, IdVec, Model, ShapeId, TemplateId, Time, Wake, limits,
+    Catalog, Change, Effect, GroupId, IdVec, Model, NodeId, TemplateId, Time, Wake, limits,
 };
-use crate::workload::{Odds, Workload};
+use crate::workload::Workload;
 
 pub(super) struct Engine<'m, O> {
     pub model: &'m Model,
     pub catalog: &'m Catalog,
-    pub observer: &'m mut O,
+    pub observer: O,
     pub now: Time,
     pub last_id: JobId,
     pub live_jobs: usize,
     /// Each template's pending and running jobs, as `schedule_max_jobs` counts them.
     pub active: IdVec<TemplateId, u32>,
-    pub odds: IdVec<ShapeId, Odds<'m>>,
     pub startups: IdVec<GroupId, Time>,
     pub site: Site<'m>,
     pub classes: Classes,
@@ -35,7 +34,7 @@ pub(super) struct Engine<'m, O> {
     pub task_manager: TaskManager,
     /// Empty unless the observer wants causes.
     pub ledger: Ledger,
-    workload: Workload<'m>,
+    pub workload: Workload<'m>,
     changes: &'m [Change],
     next_change: Time,
     /// The first periodic pass that has not been made or left out.
@@ -43,12 +42,8 @@ pub(super) struct Engine<'m, O> {
 }
 
 impl<'m, O: Observer> Engine<'m, O> {
-    pub fn new(
-        model: &'m Model,
-        catalog: &'m Catalog,
-        replication: u64,
-        observer: &'m mut O,
-    ) -> Self {
+    #[inline(never)]
+    pub fn new(model: &'m Model, catalog: &'m Catalog, replication: u64, observer: O) -> Self {
         let classes = Classes::new(model, catalog);
         Self {
             model,
@@ -58,7 +53,6 @@ impl<'m, O: Observer> Engine<'m, O> {
             last_id: JobId(0),
             live_jobs: 0,
             active: model.templates.iter().map(|_| 0).collect(),
-            odds: catalog.shapes.iter().map(|shape| Odds::of(model, shape)).collect(),
             startups: model.groups.indices().map(|group| model.startup(group)).collect(),
             site: Site::new(model, catalog),
             queue: Queue::new(catalog, &classes),
@@ -82,9 +76,9 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn run(&mut self) -> Result<(), Halt> {
-        self.model.nodes.indices().for_each(|node| self.tell_node_load(node));
+        self.model.nodes.indices().for_each(|node| self.tell_node_load(node, Load::default()));
         self.model.groups.indices().for_each(|group| self.tell_pod_load(group));
         loop {
             let mut now =
@@ -109,9 +103,9 @@ impl<'m, O: Observer> Engine<'m, O> {
             if self.next_change == now {
                 self.apply_changes();
             }
-            while self.workload.next_at() == now {
-                let firing = self.workload.take();
-                self.prefetch_next_arrival();
+            while let Some(firing) = self.workload.take(now) {
+                // Thousands of shapes do not stay in the cache.
+                prefetch_index(&self.catalog.shapes, self.workload.upcoming().index());
                 self.launch(firing)?;
             }
             if self.next_periodic <= now {
@@ -123,15 +117,6 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
     }
 
-    /// Thousands of templates do not stay in the cache.
-    #[inline(always)]
-    fn prefetch_next_arrival(&self) {
-        if let Some(shape) = self.catalog.arrivals.get(self.workload.upcoming_stream()) {
-            prefetch_index(&self.catalog.shapes, shape.index());
-            prefetch_index(&self.odds, shape.index());
-        }
-    }
-
     #[inline(always)]
     fn run_managers(&mut self) -> Result<(), Halt> {
         loop {
@@ -139,7 +124,7 @@ impl<'m, O: Observer> Engine<'m, O> {
                 self.run_dependency_manager()?;
             } else if self.workflows.is_woken() {
                 self.run_workflow_manager()?;
-            } else if std::mem::take(&mut self.task_manager.is_woken) {
+            } else if std::mem::take(&mut self.task_manager.is_woken) && self.pass_has_work() {
                 self.run_task_manager()?;
             } else {
                 return Ok(());
@@ -164,16 +149,19 @@ impl<'m, O: Observer> Engine<'m, O> {
             self.changes.split_at(self.changes.partition_point(|change| change.at <= self.now));
         (self.changes, self.next_change) = (later, first_of(later));
         for change in due {
-            self.site.apply(change.effect);
             match change.effect {
-                Effect::Enabled(node, _) | Effect::Capacity(node, _) => self.tell_node_load(node),
-                Effect::Lost(node) => {
-                    self.tell_node_load(node);
-                    self.running.on_node(node).into_iter().for_each(|slot| self.lose(slot));
+                Effect::Enabled(node, _) | Effect::Capacity(node, _) | Effect::Lost(node) => {
+                    let before = self.site.node_load(node);
+                    self.site.apply(change.effect);
+                    self.tell_node_load(node, before);
                 }
                 Effect::MaxConcurrentJobs(group, _) | Effect::MaxForks(group, _) => {
+                    self.site.apply(change.effect);
                     self.tell_pod_load(group);
                 }
+            }
+            if let Effect::Lost(node) = change.effect {
+                self.running.on_node(node).into_iter().for_each(|slot| self.lose(slot));
             }
         }
         self.queue.wake(Opening::Control);
@@ -182,6 +170,16 @@ impl<'m, O: Observer> Engine<'m, O> {
             self.ledger.touch_gates();
         }
         self.task_manager.is_woken |= self.task_manager.wakes_at_once;
+    }
+
+    fn tell_node_load(&mut self, node: NodeId, before: Load) {
+        let Load { used, available } = self.site.node_load(node);
+        self.observer.node_resized(self.now, node, available as i64 - before.available as i64);
+        self.observer.node_used(self.now, node, used as i64 - before.used as i64);
+    }
+
+    fn tell_pod_load(&mut self, group: GroupId) {
+        self.site.tell_pod_load(group, &mut self.observer, self.now);
     }
 
     #[cold]

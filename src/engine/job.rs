@@ -21,12 +21,21 @@ pub struct Job {
     pub created: Time,
     /// Decides its duration and result.
     pub key: Key,
+    pub(super) duration: Time,
     pub(super) script: Option<NonMaxU32>,
     pub(super) parent: Option<Step>,
     pub(super) priority: i16,
     pub(super) line: Option<Line>,
-    /// Before it is placed, whether one of its updates has failed; once it runs, its own result.
-    pub(super) fails: bool,
+    pub(super) fate: Fate,
+}
+
+/// How a job will end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    Succeeds,
+    Fails,
+    /// One of its updates has failed, so it will not start.
+    Doomed,
 }
 
 impl Job {
@@ -54,6 +63,11 @@ impl Job {
             (true, false) => observer.left(now, self, line),
             _ => {}
         }
+    }
+
+    #[inline]
+    pub(super) fn fails(&self) -> bool {
+        self.fate != Fate::Succeeds
     }
 
     /// Whether it stands in the queues of its groups.

@@ -3,12 +3,12 @@
 use nonmax::NonMaxU32;
 
 use super::event_loop::Engine;
-use super::job::Step;
+use super::job::{Fate, Step};
 use super::queue::Opening;
 use super::running::Run;
-use super::{Cause, Halt, Job, Line, Observer, Record, Spot, Status, Waited};
-use crate::model::{GroupId, JobType, NodeId, ScriptId, Shape, ShapeId, Time, limits};
-use crate::workload::{Firing, Key, Label};
+use super::{Halt, Job, Line, Observer, Record, Spot, Status, Waited};
+use crate::model::{JobType, ScriptId, Shape, ShapeId, Time, limits};
+use crate::workload::{Firing, Key, Outcome};
 
 impl<O: Observer> Engine<'_, O> {
     const LIVE_JOBS: usize =
@@ -23,12 +23,7 @@ impl<O: Observer> Engine<'_, O> {
                 return Ok(());
             }
         }
-        self.create(firing.shape, firing.key, firing.script, None)?;
-        for copy in 1..firing.count {
-            let key = firing.key.child(Label::of("burst")).child(Label::nth(copy));
-            self.create_child(firing.shape, key, None, None)?;
-        }
-        Ok(())
+        self.create(firing, None)
     }
 
     fn schedule_skips(&self, shape: &Shape) -> bool {
@@ -40,7 +35,7 @@ impl<O: Observer> Engine<'_, O> {
         }
     }
 
-    /// Creates a job that another leads to: a node, a slice, an update, or the rest of a burst.
+    /// Creates a job that another leads to: a node, a slice or an update.
     #[inline(never)]
     pub fn create_child(
         &mut self,
@@ -49,17 +44,13 @@ impl<O: Observer> Engine<'_, O> {
         script: Option<ScriptId>,
         parent: Option<Step>,
     ) -> Result<(), Halt> {
-        self.create(shape, key, script, parent)
+        self.create(self.workload.firing(shape, key, script), parent)
     }
 
     #[inline(always)]
-    fn create(
-        &mut self,
-        shape_id: ShapeId,
-        key: Key,
-        script: Option<ScriptId>,
-        parent: Option<Step>,
-    ) -> Result<(), Halt> {
+    fn create(&mut self, firing: Firing, parent: Option<Step>) -> Result<(), Halt> {
+        let Firing { shape: shape_id, key, outcome: Outcome { duration, fails }, script, .. } =
+            firing;
         self.last_id.0 += 1;
         self.live_jobs += 1;
         if self.last_id.0.is_multiple_of(O::CHECKPOINT_JOBS) {
@@ -71,11 +62,12 @@ impl<O: Observer> Engine<'_, O> {
             shape: shape_id,
             created: self.now,
             key,
+            duration,
             script: script.and_then(|id| NonMaxU32::new(id.raw())),
             parent,
             priority: shape.priority,
             line: None,
-            fails: false,
+            fate: if fails { Fate::Fails } else { Fate::Succeeds },
         };
         self.observer.created(&job);
         self.active[shape.template] += u32::from(!shape.is_sliced);
@@ -106,54 +98,38 @@ impl<O: Observer> Engine<'_, O> {
         }
     }
 
-    /// A job takes its locks, and the spot that the pass has found for it.
+    /// The job of a new run begins. Its timer is set first, so that the processor knows the next
+    /// event by the time that it has to.
     #[inline(always)]
-    pub fn occupy(&mut self, shape: &Shape, spot: Option<&Spot>) {
-        self.site.hold::<1>(shape, spot);
-        self.note_holdings(shape, spot);
-    }
-
-    /// The job occupies its spot, and now begins.
-    #[inline(always)]
-    pub fn begin(&mut self, job: Job, spot: Option<Spot>, waited: Waited) -> Result<(), Halt> {
-        self.observer.placed(self.now, &job, spot.as_ref());
-        match spot {
-            Some(_) => self.begin_run(job, spot, waited),
-            None => self.begin_workflow(job, waited),
-        }
-    }
-
-    #[inline(never)]
-    fn begin_approval(&mut self, job: Job) -> Result<(), Halt> {
-        self.begin_run(job, None, Waited::default())
-    }
-
-    #[inline(always)]
-    fn begin_run(&mut self, job: Job, spot: Option<Spot>, mut waited: Waited) -> Result<(), Halt> {
-        let startup = spot.map_or(Time::ZERO, |spot| self.startups[spot.group]);
-        let starts = self.now + startup;
-        let slot = self.running.insert(Run { job, spot, starts });
-        if startup > Time::ZERO {
-            self.running.runs[slot].job.move_to(Some(Line::Waiting), self.now, self.observer);
-            self.running.timers.set(slot, starts, self.now);
+    pub fn begin(&mut self, slot: usize, shape: &Shape, duration: Time) -> Result<(), Halt> {
+        let run = &mut self.running.runs[slot];
+        let startup = run.spot.map_or(Time::ZERO, |spot| self.startups[spot.group]);
+        run.starts = self.now + startup;
+        let due = if startup > Time::ZERO {
+            run.job.move_to(Some(Line::Waiting), self.now, &mut self.observer);
+            run.starts
         } else {
-            self.start(slot);
-        }
+            run.job.move_to(None, self.now, &mut self.observer);
+            self.now + duration
+        };
+        self.running.timers.set(slot, due, self.now);
+        self.site.hold::<1>(shape, run.spot.as_ref(), &mut self.observer, self.now);
         if O::WANTS_CAUSES {
-            waited.add(Cause::Startup, startup);
-            self.ledger.keep(slot, waited);
+            self.ledger.add_startup(slot, startup);
+            if !self.queue.is_empty() {
+                self.ledger.touch(&self.site, shape, run.spot.as_ref());
+            }
         }
         within_limit(slot + 1)
     }
 
-    #[inline(always)]
-    fn start(&mut self, slot: usize) {
-        let job = &mut self.running.runs[slot].job;
-        job.move_to(None, self.now, self.observer);
-        let script = job.script().map(|id| &self.model.scripts[id]);
-        let outcome = self.odds[job.shape].outcome(job.key, script);
-        job.fails = outcome.fails;
-        self.running.timers.set(slot, self.now + outcome.duration, self.now);
+    #[inline(never)]
+    fn begin_approval(&mut self, job: Job) -> Result<(), Halt> {
+        let slot = self.running.insert(&job, None);
+        if O::WANTS_CAUSES {
+            self.ledger.keep(slot, Waited::default());
+        }
+        self.begin(slot, &self.catalog.shapes[job.shape], job.duration)
     }
 
     /// A placed job's timer has come: it starts, or it ends.
@@ -167,7 +143,11 @@ impl<O: Observer> Engine<'_, O> {
 
     #[inline(never)]
     fn complete_startup(&mut self, slot: usize) {
-        self.start(slot);
+        let job = &mut self.running.runs[slot].job;
+        job.move_to(None, self.now, &mut self.observer);
+        let ends = self.now + job.duration;
+        self.running.timers.clear(slot);
+        self.running.timers.set(slot, ends, self.now);
     }
 
     /// The job's node is lost.
@@ -175,16 +155,17 @@ impl<O: Observer> Engine<'_, O> {
     pub fn lose(&mut self, slot: usize) {
         let job = &mut self.running.runs[slot].job;
         let has_started = job.line.is_none();
-        job.move_to(None, self.now, self.observer);
-        job.fails = true;
+        job.move_to(None, self.now, &mut self.observer);
+        job.fate = Fate::Fails;
         self.running.timers.cancel(slot);
         self.end(slot, has_started);
     }
 
     #[inline(always)]
     fn end(&mut self, slot: usize, has_started: bool) {
+        self.running.vacate(slot);
         let Run { job, spot, starts } = &self.running.runs[slot];
-        let (shape, status) = (&self.catalog.shapes[job.shape], Status::ended(job.fails));
+        let (shape, status) = (&self.catalog.shapes[job.shape], Status::ended(job.fails()));
         self.observer.finished(&Record {
             job,
             status,
@@ -194,22 +175,20 @@ impl<O: Observer> Engine<'_, O> {
             waited: (O::WANTS_CAUSES && has_started).then(|| self.ledger.kept(slot)),
         });
         let (job, spot) = (*job, *spot);
-        self.running.vacate(slot);
         self.retire(&job, shape, status, true);
         self.release(shape, spot.as_ref());
     }
 
     #[inline(never)]
     pub fn fail_unstarted(&mut self, mut job: Job) {
-        job.move_to(None, self.now, self.observer);
+        job.move_to(None, self.now, &mut self.observer);
         self.observer.finished(&Record::unstarted(&job, Status::Failed, Some(self.now)));
         self.retire(&job, &self.catalog.shapes[job.shape], Status::Failed, false);
     }
 
     #[inline(always)]
     pub fn release(&mut self, shape: &Shape, spot: Option<&Spot>) {
-        self.site.hold::<-1>(shape, spot);
-        self.note_holdings(shape, spot);
+        self.hold::<-1>(shape, spot);
         if self.queue.is_empty() {
             return;
         }
@@ -240,31 +219,12 @@ impl<O: Observer> Engine<'_, O> {
         }
     }
 
-    /// A job has taken or given up what it holds.
+    /// A job takes its locks and capacity, or gives them up.
     #[inline(always)]
-    fn note_holdings(&mut self, shape: &Shape, spot: Option<&Spot>) {
+    pub fn hold<const JOBS: i64>(&mut self, shape: &Shape, spot: Option<&Spot>) {
+        self.site.hold::<JOBS>(shape, spot, &mut self.observer, self.now);
         if O::WANTS_CAUSES && !self.queue.is_empty() {
             self.ledger.touch(&self.site, shape, spot);
-        }
-        let Some(spot) = spot else { return };
-        match spot.execution_node {
-            Some(node) => self.tell_node_load(node),
-            None => self.tell_pod_load(spot.group),
-        }
-        if let Some(node) = spot.controller {
-            self.tell_node_load(node);
-        }
-    }
-
-    #[inline(always)]
-    pub fn tell_node_load(&mut self, node: NodeId) {
-        self.observer.node_loaded(self.now, node, self.site.node_load(node));
-    }
-
-    #[inline]
-    pub fn tell_pod_load(&mut self, group: GroupId) {
-        if let Some(load) = self.site.pod_load(group) {
-            self.observer.pods_loaded(self.now, group, load, self.site.counted_in(group).0);
         }
     }
 }

@@ -67,15 +67,17 @@ events! {
     fn joined(now: Time, job: &Job, line: Line);
     /// A job left a queue.
     fn left(now: Time, job: &Job, line: Line);
-    /// A pass took a job, which now holds its locks and capacity. A workflow has no spot.
+    /// A pass took a job, which is about to hold its locks and capacity. A workflow has no spot.
     fn placed(now: Time, job: &Job, spot: Option<&Spot>);
     /// A pass began, or the job of this turn changed the site. Later turns meet the site as it is.
     fn pass_reached(turn: Turn, site: &Site);
     /// A job ended, or the run did without it. Every job is told once, not in id order.
     fn finished(record: &Record);
-    /// A node's load, at time zero and whenever it may have changed.
-    fn node_loaded(now: Time, node: NodeId, load: Load);
-    /// The same for a container group, with the number of its pods.
+    /// A node has so much more capacity available, or less. All begin with none.
+    fn node_resized(now: Time, node: NodeId, by: i64);
+    /// So much more of that capacity is used, or less. An overfilled node is just full.
+    fn node_used(now: Time, node: NodeId, by: i64);
+    /// A container group's load and pods, at time zero and whenever they may have changed.
     fn pods_loaded(now: Time, group: GroupId, load: Load, pods: u64);
     /// The managers are done for now, and this is the site that they leave.
     fn settled(now: Time, site: &Site);

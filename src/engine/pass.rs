@@ -3,15 +3,17 @@
 use super::causes::Moment;
 use super::classes::ClassId;
 use super::event_loop::Engine;
-use super::job::Turn;
-use super::{Cause, Halt, Job, Line, Observer, Refusal, Waited};
-use crate::model::{GroupId, HeadOfLine, Model, ShapeId, Wake};
+use super::job::{Fate, Turn};
+use super::running::Running;
+use super::{Cause, Halt, Job, Line, Observer, Refusal, Spot, Waited};
+use crate::model::{GroupId, HeadOfLine, Model, Shape, ShapeId, Time, Wake};
 
 pub(super) struct TaskManager {
     pub is_woken: bool,
     pub wakes_at_once: bool,
     blocks: bool,
     start_limit: u32,
+    starts_left: u32,
     /// Jobs that no pass has looked at yet. Most start without ever entering the queue.
     new: Vec<Job>,
     /// How many of those a pass that was cut short has dealt with.
@@ -29,6 +31,7 @@ impl TaskManager {
             wakes_at_once: model.policy.wake == Wake::Immediate,
             blocks: model.policy.head_of_line == HeadOfLine::Block,
             start_limit: model.settings.start_task_limit,
+            starts_left: 0,
             new: vec![],
             done: 0,
             is_in_turn_order: true,
@@ -47,6 +50,22 @@ impl TaskManager {
     }
 }
 
+/// A job that the pass starts. One with a spot goes straight to its slot, and is not copied again.
+enum Taken {
+    Run(usize, Time),
+    Workflow(Job),
+}
+
+impl Taken {
+    #[inline(always)]
+    fn new(job: &Job, spot: Option<Spot>, running: &mut Running) -> Self {
+        match spot {
+            Some(_) => Self::Run(running.insert(job, spot), job.duration),
+            None => Self::Workflow(*job),
+        }
+    }
+}
+
 impl<O: Observer> Engine<'_, O> {
     #[inline]
     pub fn pass_has_work(&self) -> bool {
@@ -55,36 +74,23 @@ impl<O: Observer> Engine<'_, O> {
 
     #[inline(always)]
     pub fn run_task_manager(&mut self) -> Result<(), Halt> {
-        if !self.pass_has_work() {
-            return Ok(());
-        }
         self.prepare_pass();
         // A job whose dependency fails during this pass is left for the next.
-        let mut new = self.task_manager.done..self.task_manager.new.len();
-        let mut starts_left = self.task_manager.start_limit;
-        while starts_left > 0 {
-            let next_new = (!new.is_empty()).then(|| &self.task_manager.new[new.start]);
-            let sleeper = if self.queue.is_asleep() {
-                None
-            } else {
-                self.queue.next_before(
-                    next_new.map_or(Turn(u64::MAX), Job::turn),
-                    &self.classes,
-                    &self.site,
-                )
-            };
-            let started = if let Some(class) = sleeper {
-                self.try_sleeper(class)?
-            } else if let Some(position) = new.next() {
-                self.try_new(position)?
-            } else {
+        for position in self.task_manager.done..self.task_manager.new.len() {
+            if !self.queue.is_asleep() {
+                self.try_sleepers_before(self.task_manager.new[position].turn())?;
+            }
+            if self.task_manager.starts_left == 0 {
                 break;
-            };
-            starts_left -= u32::from(started);
+            }
+            self.task_manager.done += 1;
+            self.try_new(position)?;
         }
-        self.conclude_pass(starts_left);
-        self.task_manager.done = new.start;
-        if new.start == self.task_manager.new.len() {
+        if !self.queue.is_asleep() {
+            self.try_sleepers_before(Turn(u64::MAX))?;
+        }
+        self.conclude_pass();
+        if self.task_manager.done == self.task_manager.new.len() {
             self.task_manager.new.clear();
             self.task_manager.done = 0;
         }
@@ -92,8 +98,19 @@ impl<O: Observer> Engine<'_, O> {
     }
 
     #[inline(always)]
+    fn try_sleepers_before(&mut self, turn: Turn) -> Result<(), Halt> {
+        while self.task_manager.starts_left > 0
+            && let Some(class) = self.queue.next_before(turn, &self.classes, &self.site)
+        {
+            self.try_sleeper(class)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn prepare_pass(&mut self) {
         let manager = &mut self.task_manager;
+        manager.starts_left = manager.start_limit;
         if !manager.is_in_turn_order {
             manager.new[manager.done..].sort_by_key(Job::turn);
             manager.is_in_turn_order = true;
@@ -109,53 +126,76 @@ impl<O: Observer> Engine<'_, O> {
     }
 
     #[inline(always)]
-    fn try_sleeper(&mut self, class: ClassId) -> Result<bool, Halt> {
-        let Some(&job) = self.queue.jobs_of(class).front() else { return Ok(false) };
-        let shape = &self.catalog.shapes[job.shape];
-        let spot = match self.site.decide_on(shape) {
-            Ok(spot) => spot,
+    fn try_sleeper(&mut self, class: ClassId) -> Result<(), Halt> {
+        let Some(job) = self.queue.jobs_of(class).front() else { return Ok(()) };
+        let (shape, turn) = (&self.catalog.shapes[job.shape], job.turn());
+        let taken = match self.site.decide_on(shape) {
+            Ok(spot) => Taken::new(job, spot, &mut self.running),
             Err(refusal) => {
+                let shape = job.shape;
                 self.queue.refuse(&self.classes, class, refusal);
-                self.note_refusal(job.shape, job.turn(), refusal);
-                return Ok(false);
+                self.note_refusal(shape, turn, refusal);
+                return Ok(());
             }
         };
         self.queue.leave(&self.classes, class);
         let mut waited = Waited::default();
         if O::WANTS_CAUSES {
             let (ledger, moment) = self.ledger_and_moment();
-            waited = ledger.leave(&moment, class, job.turn());
+            waited = ledger.leave(&moment, class, turn);
         }
-        self.occupy(shape, spot.as_ref());
-        self.begin(job, spot, waited)?;
-        self.update_ledger_at(job.turn());
-        Ok(true)
+        self.take(taken, shape, waited)?;
+        self.note_start(turn);
+        Ok(())
     }
 
     #[inline(always)]
-    fn try_new(&mut self, position: usize) -> Result<bool, Halt> {
+    fn try_new(&mut self, position: usize) -> Result<(), Halt> {
         let job = &self.task_manager.new[position];
-        if job.fails {
+        if job.fate == Fate::Doomed {
             self.fail_unstarted(*job);
-            return Ok(false);
+            return Ok(());
         }
-        let shape = &self.catalog.shapes[job.shape];
-        let spot = match self.site.decide_on(shape) {
-            Ok(spot) => spot,
+        let (shape, turn) = (&self.catalog.shapes[job.shape], job.turn());
+        let taken = match self.site.decide_on(shape) {
+            Ok(spot) => Taken::new(job, spot, &mut self.running),
             Err(refusal) => {
-                self.note_refusal(job.shape, job.turn(), refusal);
+                self.note_refusal(job.shape, turn, refusal);
                 self.task_manager.refused.push((position, refusal));
-                return Ok(false);
+                return Ok(());
             }
         };
-        self.occupy(shape, spot.as_ref());
-        let job = self.task_manager.new[position];
         // A job is new only at the instant of its creation or of its last update's end.
         let mut waited = Waited::default();
         waited.add(Cause::Dependency, self.now - job.created);
-        self.begin(job, spot, waited)?;
-        self.update_ledger_at(job.turn());
-        Ok(true)
+        self.take(taken, shape, waited)?;
+        self.note_start(turn);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn take(&mut self, taken: Taken, shape: &Shape, waited: Waited) -> Result<(), Halt> {
+        match taken {
+            Taken::Run(slot, duration) => {
+                let run = &self.running.runs[slot];
+                self.observer.placed(self.now, &run.job, run.spot.as_ref());
+                if O::WANTS_CAUSES {
+                    self.ledger.keep(slot, waited);
+                }
+                self.begin(slot, shape, duration)
+            }
+            Taken::Workflow(job) => {
+                self.observer.placed(self.now, &job, None);
+                self.hold::<1>(shape, None);
+                self.begin_workflow(job, waited)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn note_start(&mut self, turn: Turn) {
+        self.task_manager.starts_left -= 1;
+        self.update_ledger_at(turn);
     }
 
     #[inline(always)]
@@ -184,7 +224,8 @@ impl<O: Observer> Engine<'_, O> {
     }
 
     #[inline(always)]
-    fn conclude_pass(&mut self, starts_left: u32) {
+    fn conclude_pass(&mut self) {
+        let starts_left = self.task_manager.starts_left;
         if starts_left == 0 {
             self.queue.forget_tickets();
             self.task_manager.is_woken = true;
@@ -198,7 +239,7 @@ impl<O: Observer> Engine<'_, O> {
             let (position, refusal) = self.task_manager.refused[position];
             let job = &mut self.task_manager.new[position];
             let line = if refusal == Refusal::Groups { Line::TurnedAway } else { Line::Waiting };
-            job.move_to(Some(line), self.now, self.observer);
+            job.move_to(Some(line), self.now, &mut self.observer);
             let position = self.queue.join(&self.classes, job, refusal);
             if O::WANTS_CAUSES {
                 let job = *job;

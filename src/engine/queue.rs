@@ -125,6 +125,7 @@ impl Queue {
             }
             Some(last) if last.turn() < job.turn() => {
                 jobs.push_back(*job);
+                prefetch_index(jobs.as_slices().0, jobs.len() + 1);
                 jobs.len() - 1
             }
             Some(_) => self.join_late(classes, class, *job),

@@ -29,14 +29,18 @@ impl Running {
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, run: Run) -> usize {
-        let Some(slot) = self.vacant.pop() else {
-            self.timers.add_seat(self.runs.len());
-            self.runs.push(run);
-            return self.runs.len() - 1;
-        };
-        self.runs[slot as usize] = run;
-        slot as usize
+    pub fn insert(&mut self, job: &Job, spot: Option<Spot>) -> usize {
+        let slot = self.vacant.pop().map_or_else(|| self.add_slot(job), |slot| slot as usize);
+        let run = &mut self.runs[slot];
+        (run.job, run.spot) = (*job, spot);
+        slot
+    }
+
+    #[cold]
+    fn add_slot(&mut self, job: &Job) -> usize {
+        self.timers.add_seat(self.runs.len());
+        self.runs.push(Run { job: *job, spot: None, starts: Time::ZERO });
+        self.runs.len() - 1
     }
 
     #[inline(always)]

@@ -146,7 +146,7 @@ impl Workflows {
 impl<O: Observer> Engine<'_, O> {
     #[inline(never)]
     pub fn begin_workflow(&mut self, mut job: Job, waited: Waited) -> Result<(), Halt> {
-        job.move_to(None, self.now, self.observer);
+        job.move_to(None, self.now, &mut self.observer);
         let graph = &self.workflows.graphs[job.shape];
         let unreached =
             |node: &GraphNode| Progress { parents_left: node.parents, is_led_to: false };

@@ -42,11 +42,16 @@ impl Time {
         Self::SECOND.scaled(secs)
     }
 
-    /// This span times `factor`, to the nearest microsecond. A negative factor or NaN gives zero.
+    /// This span times `factor`, to the nearest microsecond and at most 142 years. A negative
+    /// factor or NaN gives zero.
     #[inline]
     pub fn scaled(self, factor: f64) -> Self {
-        // Signed conversions are single instructions, and no span within the limits needs more.
-        Self(((self.0 as i64 as f64 * factor + 0.5) as i64).max(0) as u64)
+        // From here on floats are whole numbers, so adding it rounds, in half the steps of a cast.
+        const WHOLE: f64 = (1_u64 << 52) as f64;
+        let micros = self.0 as i64 as f64 * factor;
+        let micros = if micros > 0.0 { micros } else { 0.0 };
+        let micros = if micros < WHOLE { micros } else { WHOLE };
+        Self((micros + WHOLE).to_bits() - WHOLE.to_bits())
     }
 
     /// In microseconds.

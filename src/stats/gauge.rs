@@ -1,19 +1,21 @@
 //! A level that changes over time.
 
+use std::hint::select_unpredictable;
+
 use crate::model::Time;
 
 /// A level summed over time, in microseconds. Whole numbers add up alike in any order.
 pub(super) type Area = u128;
 
-/// A level that lasts no time counts as neither a peak nor a floor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
 pub(super) struct Gauge {
     level: u64,
     since: Time,
-    area: Area,
-    area_at_cut: Area,
+    /// The sum of each change times its instant. The area is the level times the time, less this.
+    moment: i128,
     peak: u64,
-    floor: u64,
+    area_at_cut: Area,
 }
 
 /// What a gauge showed between two cuts.
@@ -21,13 +23,6 @@ pub(super) struct Gauge {
 pub(super) struct Stretch {
     pub area: Area,
     pub peak: u64,
-    pub floor: u64,
-}
-
-impl Default for Gauge {
-    fn default() -> Self {
-        Self { level: 0, since: Time::ZERO, area: 0, area_at_cut: 0, peak: 0, floor: u64::MAX }
-    }
 }
 
 impl Gauge {
@@ -36,24 +31,28 @@ impl Gauge {
         self.level
     }
 
+    /// A level that lasts no time is no extreme.
     #[inline]
-    pub fn shift(&mut self, now: Time, by: i64) {
-        if now > self.since {
-            (self.area, self.since) = (self.area_until(now), now);
-            (self.peak, self.floor) = (self.peak.max(self.level), self.floor.min(self.level));
-        }
-        self.level = self.level.wrapping_add_signed(by);
+    pub fn lasting_level_or(&self, now: Time, otherwise: u64) -> u64 {
+        select_unpredictable(now > self.since, self.level, otherwise)
     }
 
     #[inline]
+    pub fn shift(&mut self, now: Time, by: i64) {
+        self.peak = self.peak.max(self.lasting_level_or(now, 0));
+        self.since = now;
+        self.moment += i128::from(by) * i128::from(now.micros() as i64);
+        self.level = self.level.wrapping_add_signed(by);
+    }
+
     pub fn area_until(&self, now: Time) -> Area {
-        self.area + Area::from(self.level) * Area::from((now - self.since).micros())
+        (i128::from(self.level) * i128::from(now.micros()) - self.moment) as Area
     }
 
     pub fn cut(&mut self, now: Time) -> Stretch {
         self.shift(now, 0);
-        let Self { area, area_at_cut, peak, floor, .. } = *self;
-        (self.area_at_cut, self.peak, self.floor) = (area, 0, u64::MAX);
-        Stretch { area: area - area_at_cut, peak, floor: floor.min(peak) }
+        let area = self.area_until(now);
+        let before = std::mem::replace(&mut self.area_at_cut, area);
+        Stretch { area: area - before, peak: std::mem::take(&mut self.peak) }
     }
 }

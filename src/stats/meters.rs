@@ -53,17 +53,13 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    #[inline]
-    fn shift(&mut self, now: Time, from: Load, to: Load) {
-        if to.available != from.available {
-            self.sum_up(now);
-            self.available.shift(now, to.available as i64 - from.available as i64);
-        }
-        self.used.shift(now, to.used as i64 - from.used as i64);
+    #[cold]
+    fn resize(&mut self, now: Time, by: i64) {
+        self.sum_up(now);
+        self.available.shift(now, by);
     }
 
     /// The peak share is known without a division for each job, since capacity seldom changes.
-    #[cold]
     fn sum_up(&mut self, now: Time) {
         let (used, available) = (self.used.cut(now), self.available.cut(now));
         let peak_share = used.peak as f64 / available.peak.max(1) as f64;
@@ -98,8 +94,8 @@ enum Measured {
 /// Equal sets of nodes share a meter: `default` is often all of the execution nodes.
 pub(super) struct Meters {
     meters: Vec<Meter>,
-    /// Each node's last load, and the meters that it counts in.
-    nodes: IdVec<NodeId, (Load, Vec<u32>)>,
+    /// The meters that each node counts in.
+    nodes: IdVec<NodeId, Vec<u32>>,
     of_group: IdVec<GroupId, usize>,
     of_node: Vec<usize>,
     of_execution: usize,
@@ -125,33 +121,33 @@ impl Meters {
         let of_node = listed.map(|id| meter(Measured::Nodes(vec![id]))).collect();
 
         let mut meters = vec![Meter::default(); sets.len()];
-        let mut nodes = index_vec::index_vec![(Load::default(), vec![]); model.nodes.len()];
+        let mut nodes = index_vec::index_vec![vec![]; model.nodes.len()];
         for (position, measured) in sets.iter().enumerate() {
             match measured {
-                Measured::Nodes(ids) => {
-                    ids.iter().for_each(|&id| nodes[id].1.push(position as u32))
-                }
+                Measured::Nodes(ids) => ids.iter().for_each(|&id| nodes[id].push(position as u32)),
                 Measured::Pods(_) => meters[position].pods = Some(Box::default()),
             }
         }
         Self { meters, nodes, of_group, of_node, of_execution, of_control }
     }
 
+    pub fn resize_node(&mut self, now: Time, node: NodeId, by: i64) {
+        self.nodes[node].iter().for_each(|&meter| self.meters[meter as usize].resize(now, by));
+    }
+
     #[inline(always)]
-    pub fn load_node(&mut self, now: Time, node: NodeId, load: Load) {
-        let (last, meters) = &mut self.nodes[node];
-        let before = std::mem::replace(last, load);
-        meters.iter().for_each(|&meter| self.meters[meter as usize].shift(now, before, load));
+    pub fn use_node(&mut self, now: Time, node: NodeId, by: i64) {
+        let meters = &mut self.meters[..];
+        self.nodes[node].iter().for_each(|&meter| meters[meter as usize].used.shift(now, by));
     }
 
     #[inline]
     pub fn load_pods(&mut self, now: Time, group: GroupId, load: Load, count: u64) {
         let meter = &mut self.meters[self.of_group[group]];
-        meter.shift(
-            now,
-            Load { used: meter.used.level(), available: meter.available.level() },
-            load,
-        );
+        if load.available != meter.available.level() {
+            meter.resize(now, load.available as i64 - meter.available.level() as i64);
+        }
+        meter.used.shift(now, load.used as i64 - meter.used.level() as i64);
         if let Some(pods) = &mut meter.pods {
             pods.shift(now, count as i64 - pods.level() as i64);
         }

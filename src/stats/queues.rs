@@ -16,29 +16,35 @@ pub(super) struct QueueTally {
     floors: SmallVec<[u32; MOST_SEGMENTS]>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Queue {
     pub length: Gauge,
+    floor: u64,
     joins: u64,
     pub tally: QueueTally,
 }
 
 impl Queue {
+    pub fn new() -> Self {
+        Self { length: Gauge::default(), floor: u64::MAX, joins: 0, tally: QueueTally::default() }
+    }
+
     #[inline]
     pub fn shift(&mut self, now: Time, by: i64) {
+        self.floor = self.floor.min(self.length.lasting_level_or(now, u64::MAX));
         self.length.shift(now, by);
         self.joins += u64::from(by > 0);
     }
 
     pub fn cut(&mut self, mark: Mark) {
+        self.shift(mark.at, 0);
         let (stretch, joins) = (self.length.cut(mark.at), std::mem::take(&mut self.joins));
+        let floor = std::mem::replace(&mut self.floor, u64::MAX).min(stretch.peak);
         if mark.closes != Period::Warmup {
             self.tally.area += stretch.area;
             self.tally.peak = self.tally.peak.max(stretch.peak);
             self.tally.joins += joins;
-            self.tally
-                .floors
-                .extend((mark.closes == Period::Segment).then_some(stretch.floor as u32));
+            self.tally.floors.extend((mark.closes == Period::Segment).then_some(floor as u32));
         }
     }
 }

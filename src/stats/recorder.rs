@@ -58,7 +58,7 @@ impl<'m, const FULL: bool> Recorder<'m, FULL> {
             stranded: model.groups.iter().map(|_| 0).collect(),
             control_plane_executes: (model.groups[GroupId::CONTROL_PLANE].nodes.iter())
                 .any(|&node| model.nodes[node].node_type.executes()),
-            queues: vec![Queue::default(); layout.rows.len()],
+            queues: vec![Queue::new(); layout.rows.len()],
             meters: Meters::new(model, FULL),
             painter: Painter::new(model, if FULL { series_end } else { Time::ZERO }),
         }
@@ -184,9 +184,13 @@ impl<const FULL: bool> Observer for Recorder<'_, FULL> {
         }
     }
 
+    fn node_resized(&mut self, now: Time, node: NodeId, by: i64) {
+        self.meters.resize_node(now, node, by);
+    }
+
     #[inline(always)]
-    fn node_loaded(&mut self, now: Time, node: NodeId, load: Load) {
-        self.meters.load_node(now, node, load);
+    fn node_used(&mut self, now: Time, node: NodeId, by: i64) {
+        self.meters.use_node(now, node, by);
     }
 
     #[inline]

@@ -122,7 +122,7 @@ impl Simulation {
 
     /// Runs one replication for `observer` alone, with no statistics.
     pub fn observe(&self, number: u64, observer: &mut impl Observer) -> Result<(), Halt> {
-        simulate(&self.model, &self.catalog, number, observer)
+        simulate(&self.model, &self.catalog, number, observer).map(drop)
     }
 
     fn add(
@@ -175,9 +175,8 @@ impl Simulation {
         others: impl Observer,
     ) -> Result<(Replication, Picture), Halt> {
         let recorder = Recorder::<FULL>::new(&self.model, &self.catalog, layout, end, series_end);
-        let mut observers = (recorder, (Backlog::default(), others));
-        self.observe(number, &mut observers)?;
-        Ok(observers.0.finish())
+        let observers = (recorder, (Backlog::default(), others));
+        Ok(simulate(&self.model, &self.catalog, number, observers)?.0.finish())
     }
 
     /// Without a `duration`, only a run can tell where its window ends.

@@ -13,47 +13,52 @@ mod schedules;
 pub use forecast::Forecast;
 pub use key::Key;
 pub(crate) use key::Label;
-pub(crate) use outcome::Odds;
+pub(crate) use outcome::Outcome;
 
 use crate::model::{Catalog, IdVec, Model, ScriptId, ShapeId, TemplateId, Time};
 use arrivals::Streams;
+use outcome::Odds;
 use rand::Rng;
 use schedules::Poller;
 
-/// One or more launches that are due now.
+/// A launch that is due now.
+#[derive(Clone, Copy)]
 pub(crate) struct Firing {
     pub shape: ShapeId,
     pub key: Key,
-    pub count: u32,
+    pub outcome: Outcome,
     pub script: Option<ScriptId>,
     /// Its position in [`Model::schedules`], if a schedule fired.
     pub schedule: Option<usize>,
 }
 
-impl Firing {
-    fn single(shape: ShapeId, key: Key) -> Self {
-        Self { shape, key, count: 1, script: None, schedule: None }
-    }
-}
-
 /// The launches of one replication, made as they are needed.
 pub(crate) struct Workload<'m> {
+    model: &'m Model,
+    odds: IdVec<ShapeId, Odds<'m>>,
     listed: Listed<'m>,
     streams: Streams<'m>,
     poller: Poller<'m>,
+    /// When the next listed launch or schedule is due.
+    planned_at: Time,
     next_at: Time,
 }
 
 impl<'m> Workload<'m> {
     pub fn new(model: &'m Model, catalog: &'m Catalog, replication: u64) -> Self {
-        let mut workload = Self {
-            listed: Listed::new(model, catalog, replication),
-            streams: Streams::new(model, catalog, replication),
-            poller: Poller::new(model, catalog, replication),
-            next_at: Time::ZERO,
-        };
-        workload.look_ahead();
-        workload
+        let listed = Listed::new(model, catalog, replication);
+        let streams = Streams::new(model, catalog, replication);
+        let poller = Poller::new(model, catalog, replication);
+        let planned_at = listed.next_at.min(poller.next_at());
+        let next_at = planned_at.min(streams.next_at());
+        let odds = catalog.shapes.iter().map(|shape| Odds::of(model, shape)).collect();
+        Self { model, odds, listed, streams, poller, planned_at, next_at }
+    }
+
+    /// A job that no schedule launches, and how it will go.
+    pub fn firing(&self, shape: ShapeId, key: Key, script: Option<ScriptId>) -> Firing {
+        let outcome = self.odds[shape].outcome(key, script.map(|id| &self.model.scripts[id]));
+        Firing { shape, key, outcome, script, schedule: None }
     }
 
     #[inline]
@@ -61,29 +66,38 @@ impl<'m> Workload<'m> {
         self.next_at
     }
 
-    /// The position in [`Model::arrivals`] of the stream that is likely to fire next, if any is.
+    /// The shape that is likely to be launched next; good enough to prefetch by.
     #[inline]
-    pub fn upcoming_stream(&self) -> usize {
+    pub fn upcoming(&self) -> ShapeId {
         self.streams.upcoming()
     }
 
-    /// The firing at [`Self::next_at`]: listed launches first, then arrivals, then schedules.
+    /// A firing that is due now: listed launches first, then arrivals, then schedules.
     #[inline(always)]
-    pub fn take(&mut self) -> Firing {
-        let firing = if self.listed.next_at == self.next_at {
-            self.listed.take()
-        } else if self.streams.next_at() == self.next_at {
+    pub fn take(&mut self, now: Time) -> Option<Firing> {
+        if self.next_at != now {
+            return None;
+        }
+        let firing = if self.streams.next_at() == now && self.listed.next_at != now {
             self.streams.take()
         } else {
-            self.poller.take()
+            self.take_planned(now)?
         };
-        self.look_ahead();
-        firing
+        self.next_at = self.planned_at.min(self.streams.next_at());
+        Some(firing)
     }
 
-    #[inline]
-    fn look_ahead(&mut self) {
-        self.next_at = self.listed.next_at.min(self.streams.next_at()).min(self.poller.next_at());
+    #[inline(never)]
+    fn take_planned(&mut self, now: Time) -> Option<Firing> {
+        let firing = if self.listed.next_at == now {
+            let (shape, key, script) = self.listed.take();
+            self.firing(shape, key, script)
+        } else {
+            let (schedule, shape, key) = self.poller.take()?;
+            Firing { schedule: Some(schedule), ..self.firing(shape, key, None) }
+        };
+        self.planned_at = self.listed.next_at.min(self.poller.next_at());
+        Some(firing)
     }
 }
 
@@ -108,14 +122,13 @@ impl<'m> Listed<'m> {
         }
     }
 
-    #[inline(never)]
-    fn take(&mut self) -> Firing {
+    fn take(&mut self) -> (ShapeId, Key, Option<ScriptId>) {
         let launch = &self.model.launches[self.next];
         let chain = &mut self.keys[launch.request.template];
         *chain = chain.child(Label::nth(0));
-        let firing = Firing::single(self.shapes[self.next], chain.child(Label::nth(1)));
+        let firing = (self.shapes[self.next], chain.child(Label::nth(1)), launch.script);
         self.next += 1;
         self.next_at = self.model.launches.get(self.next).map_or(Time::NEVER, |next| next.at);
-        Firing { script: launch.script, ..firing }
+        firing
     }
 }

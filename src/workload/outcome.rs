@@ -16,9 +16,8 @@ pub(crate) struct Outcome {
     pub fails: bool,
 }
 
-/// How the jobs of one shape go, in one cache line since every job reads it.
-#[repr(align(64))]
-pub(crate) struct Odds<'m> {
+/// How the jobs of one shape go.
+pub(super) struct Odds<'m> {
     base: Distribution,
     per_batch: Option<&'m Distribution>,
     batches: u32,

@@ -1,37 +1,25 @@
 //! The poll that turns schedules' firings into launches.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use rand::Rng;
 
-use super::Firing;
 use super::key::{self, Key, Label, Random};
 use crate::model::{Catalog, Firings, Model, Settings, ShapeId, Time};
-use crate::tournament::{Rank, Tournament, rank_by_integer};
 
-/// Sorts firings by their poll, then by how late that is for them, then by their schedule's seat.
-#[derive(Clone, Copy, Debug)]
-struct Poll(u128);
-
-rank_by_integer!(Poll);
-
-impl Poll {
-    fn new(at: Time, late: Time, seat: usize) -> Self {
-        Self(u128::from(at.micros()) << 64 | u128::from(late.micros()) << 32 | seat as u128)
-    }
-
-    #[inline]
-    fn at(self) -> Time {
-        Time::from_micros((self.0 >> 64) as u64)
-    }
-
-    fn seat(self) -> usize {
-        self.0 as u32 as usize
-    }
+/// Sorts firings by their poll, then by how late that is for them, then by their schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Poll {
+    at: Time,
+    late: Time,
+    seat: usize,
 }
 
 pub(super) struct Poller<'m> {
     model: &'m Model,
     schedules: Vec<(ShapeId, Firings<'m>, Random)>,
-    next: Tournament<Poll>,
+    next: BinaryHeap<Reverse<Poll>>,
 }
 
 impl<'m> Poller<'m> {
@@ -41,33 +29,31 @@ impl<'m> Poller<'m> {
             let random = key::stream(model.seed, replication, "schedules", Label::of(&each.name));
             (shape, each.rule.between(model.start, end), random)
         });
-        let next = Tournament::new(model.schedules.len());
-        let mut poller = Self { model, schedules: schedules.collect(), next };
+        let mut poller = Self { model, schedules: schedules.collect(), next: BinaryHeap::new() };
         (0..model.schedules.len()).for_each(|seat| poller.find_next(seat, None));
         poller
     }
 
     #[inline]
     pub fn next_at(&self) -> Time {
-        self.next.least().at()
+        self.next.peek().map_or(Time::NEVER, |due| due.0.at)
     }
 
-    #[inline(never)]
-    pub fn take(&mut self) -> Firing {
-        let due = self.next.least();
-        self.find_next(due.seat(), Some(due.at()));
-        let (shape, _, random) = &mut self.schedules[due.seat()];
-        Firing { schedule: Some(due.seat()), ..Firing::single(*shape, Key(random.next_u64())) }
+    /// The next firing, with its schedule's position in the model.
+    pub fn take(&mut self) -> Option<(usize, ShapeId, Key)> {
+        let Reverse(Poll { at, seat, .. }) = self.next.pop()?;
+        self.find_next(seat, Some(at));
+        let (shape, _, random) = &mut self.schedules[seat];
+        Some((seat, *shape, Key(random.next_u64())))
     }
 
     /// A poll launches a schedule once, however often it came due, and the most recently due first.
     fn find_next(&mut self, seat: usize, last_poll: Option<Time>) {
         let firings = &mut self.schedules[seat].1;
         let mut times = firings.map(|date| Time::of(date, self.model.start));
-        let due = times.find(|&at| Some(at) > last_poll).map_or(Poll::EMPTY, |at| {
-            let poll = at.next_tick(Settings::SCHEDULE_POLL, Time::ZERO);
-            Poll::new(poll, poll - at, seat)
-        });
-        self.next.set(seat, due);
+        if let Some(due) = times.find(|&due| Some(due) > last_poll) {
+            let at = due.next_tick(Settings::SCHEDULE_POLL, Time::ZERO);
+            self.next.push(Reverse(Poll { at, late: at - due, seat }));
+        }
     }
 }

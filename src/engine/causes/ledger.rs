@@ -89,6 +89,11 @@ impl Ledger {
     }
 
     #[inline]
+    pub fn add_startup(&mut self, slot: usize, startup: Time) {
+        self.kept[slot].add(Cause::Startup, startup);
+    }
+
+    #[inline]
     pub fn kept(&self, slot: usize) -> &Waited {
         &self.kept[slot]
     }

@@ -1,7 +1,7 @@
 //! One group's running totals, and the largest job that they leave room for.
 
 use super::Load;
-use super::node::{Offer, Totals};
+use super::node::Offer;
 use crate::model::{Group, NodeId};
 use crate::tournament::{Rank, Tournament};
 
@@ -12,21 +12,23 @@ pub(super) fn limit(cap: u32) -> i64 {
     if cap == 0 { UNLIMITED } else { cap.into() }
 }
 
+/// In this order, each count is changed alone, and can be read again without a stall.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct GroupState {
-    pub is_container: bool,
-    pub max_jobs: i64,
-    pub max_forks: i64,
     pub jobs: i64,
+    pub max_jobs: i64,
     pub held: i64,
+    pub max_forks: i64,
     /// The remaining capacity of its execution and hybrid nodes.
-    room: i64,
+    pub room: i64,
     pub usable_nodes: i64,
     pub free: Tournament<Offer>,
     pub idle: Tournament<Offer>,
     /// Under `head_of_line: block`, the impact of the job that it is kept for, or zero.
     pub reserved_for: u32,
     pub last_chosen: Option<NodeId>,
+    pub is_container: bool,
 }
 
 /// The largest impact that each of a group's rules lets in. Whatever refuses one impact refuses
@@ -57,10 +59,9 @@ impl GroupState {
     }
 
     #[inline]
-    pub fn add(&mut self, more: Totals) {
-        self.held += more.held;
-        self.jobs += more.jobs;
-        self.room += more.room;
+    pub fn count(&mut self, held: i64, jobs: i64) {
+        self.held += held;
+        self.jobs += jobs;
     }
 
     #[inline]

@@ -7,12 +7,13 @@ mod node;
 pub use decide::{GroupRefusal, Refusal};
 pub(super) use group::Allowance;
 
+use super::Observer;
 use crate::model::{
-    Catalog, Effect, GroupId, IdVec, Level, LockId, Model, NodeChoice, NodeId, Shape, ShapeId,
+    Catalog, Effect, GroupId, IdVec, Level, LockId, Model, NodeChoice, NodeId, Shape, ShapeId, Time,
 };
 use crate::tournament::Tournament;
 use group::GroupState;
-use node::{NodeState, Offer, Totals};
+use node::{Change, NodeState, Offer, Totals};
 
 /// Where a job runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +62,8 @@ impl<'m> Site<'m> {
         for choice in catalog.routes.iter().flat_map(|route| &route.choices) {
             is_routed[choice.group.index()] = true;
         }
-        let control_impact = model.settings.control_task_impact;
         let mut nodes: IdVec<NodeId, _> =
-            model.nodes.iter().map(|node| NodeState::disabled(node, control_impact)).collect();
+            model.nodes.iter().map(|node| NodeState::disabled(node, model)).collect();
         for (id, group) in model.groups.iter_enumerated().filter(|(id, _)| is_routed[id.index()]) {
             for (seat, &node) in group.nodes.iter().enumerate() {
                 nodes[node].seats.push((id, seat as u32));
@@ -77,7 +77,7 @@ impl<'m> Site<'m> {
         let mut site = Self {
             model,
             catalog,
-            control_impact,
+            control_impact: model.settings.control_task_impact,
             node_choice: model.policy.node_choice,
             nodes,
             groups: model.groups.iter().map(GroupState::new).collect(),
@@ -102,30 +102,37 @@ impl<'m> Site<'m> {
     }
 
     fn reconfigure(&mut self, id: NodeId, change: impl FnOnce(&mut NodeState)) {
-        let was_usable = self.nodes[id].is_usable();
-        self.update(id, true, |node| {
-            change(node);
-            node.work_out_capacities();
-        });
-        let more_usable = i64::from(self.nodes[id].is_usable()) - i64::from(was_usable);
-        for &(group, _) in &self.nodes[id].seats {
-            self.groups[group].usable_nodes += more_usable;
+        let node = &mut self.nodes[id];
+        let (before, was_usable) = (node.totals(), node.is_usable());
+        change(node);
+        node.work_out_availability();
+        for &(group, _) in &node.seats {
+            self.groups[group].usable_nodes += i64::from(node.is_usable()) - i64::from(was_usable);
         }
+        let change =
+            Change { more: node.totals() - before, improves: false, may_change_idle: true };
+        node.publish(id, change, &mut self.groups, self.controllers.as_mut());
     }
 
     /// A job takes its locks, and the spot that [`Self::decide`] gave it.
     pub fn occupy(&mut self, shape: ShapeId, spot: Option<&Spot>) {
-        self.hold::<1>(&self.catalog.shapes[shape], spot);
+        self.hold::<1>(&self.catalog.shapes[shape], spot, &mut (), Time::ZERO);
     }
 
     /// A job gives up all that it held.
     pub fn release(&mut self, shape: ShapeId, spot: Option<&Spot>) {
-        self.hold::<-1>(&self.catalog.shapes[shape], spot);
+        self.hold::<-1>(&self.catalog.shapes[shape], spot, &mut (), Time::ZERO);
     }
 
-    /// Counts one job more, or one less.
+    /// Counts one job more, or one less, and tells `observer` of the loads that follow.
     #[inline(always)]
-    pub(super) fn hold<const JOBS: i64>(&mut self, shape: &Shape, spot: Option<&Spot>) {
+    pub(super) fn hold<const JOBS: i64>(
+        &mut self,
+        shape: &Shape,
+        spot: Option<&Spot>,
+        observer: &mut impl Observer,
+        now: Time,
+    ) {
         for &lock in &shape.holds {
             self.places_left[lock] -= JOBS;
         }
@@ -133,52 +140,44 @@ impl<'m> Site<'m> {
         let impact = JOBS * i64::from(shape.impact);
         match spot.execution_node {
             Some(id) if self.nodes[id].node_type.executes() => {
-                let is_first_or_last = self.nodes[id].jobs == i64::from(JOBS < 0);
-                self.update(id, is_first_or_last, |node| {
-                    node.held += impact;
-                    node.jobs += JOBS;
-                });
+                observer.node_used(now, id, self.burden::<JOBS>(id, impact, JOBS));
                 let takes_turns = JOBS > 0 && self.node_choice == NodeChoice::RoundRobin;
                 if takes_turns && !shape.job_type.runs_on_controller() {
                     self.groups[spot.group].last_chosen = Some(id);
                 }
             }
             None if self.groups[spot.group].is_container => {
-                self.groups[spot.group].add(Totals { held: impact, jobs: JOBS, room: 0 });
+                self.groups[spot.group].count(impact, JOBS);
+                self.tell_pod_load(spot.group, observer, now);
             }
             _ => {}
         }
         if let Some(id) = spot.controller {
             let control_impact = JOBS * i64::from(self.control_impact);
-            self.update(id, false, |node| node.held += control_impact);
+            observer.node_used(now, id, self.burden::<JOBS>(id, control_impact, 0));
         }
     }
 
-    /// Changes a node, and with it the totals and the offers of its groups.
+    /// Adds to what a node holds and executes, and says how much more of it is used.
     #[inline(always)]
-    fn update(&mut self, id: NodeId, may_change_idle: bool, change: impl FnOnce(&mut NodeState)) {
+    fn burden<const SIGN: i64>(&mut self, id: NodeId, held: i64, jobs: i64) -> i64 {
         let node = &mut self.nodes[id];
-        let before = node.totals();
-        change(node);
-        let node = &*node;
-        let more = node.totals() - before;
-        let offer = node.offer_to_execute(id, self.node_choice == NodeChoice::FewestJobs);
-        let executes = node.node_type.executes();
-        for &(group, seat) in &node.seats {
-            let group = &mut self.groups[group];
-            group.add(more);
-            if executes {
-                group.free.set(seat as usize, offer);
-            }
+        let (left, may_change_idle) = (node.left(), jobs != 0 && node.jobs == i64::from(SIGN < 0));
+        node.held += held;
+        node.jobs += jobs;
+        let more = Totals { held, jobs, left: node.left() - left };
+        // A disabled node counts in no group.
+        if node.enabled {
+            let change = Change { more, improves: SIGN < 0, may_change_idle };
+            node.publish(id, change, &mut self.groups, self.controllers.as_mut());
         }
-        if may_change_idle {
-            let offer = node.offer_to_overfill(id);
-            for &(group, seat) in &node.seats {
-                self.groups[group].idle.set(seat as usize, offer);
-            }
-        }
-        if let (Some(seat), Some(controllers)) = (node.controller_seat, &mut self.controllers) {
-            controllers.set(seat as usize, node.offer_to_control(id));
+        -more.left
+    }
+
+    #[inline]
+    pub(super) fn tell_pod_load(&self, id: GroupId, observer: &mut impl Observer, now: Time) {
+        if let Some(load) = self.pod_load(id) {
+            observer.pods_loaded(now, id, load, self.counted_in(id).0);
         }
     }
 
