@@ -46,6 +46,20 @@ enum Bench {
     Placement(PlacementId),
 }
 
+impl Bench {
+    #[inline]
+    fn of(classes: &Classes, class: ClassId, refusal: Refusal) -> Self {
+        let placement = classes.classes[class].placement;
+        let seats = || classes.placements[placement].seats.iter();
+        let runs_on_controller = || seats().any(|seat| seat.0 == classes.controller_gate());
+        match refusal {
+            Refusal::Lock(lock) => Self::Lock(lock),
+            Refusal::Control if !runs_on_controller() => Self::Control,
+            Refusal::Control | Refusal::Groups => Self::Placement(placement),
+        }
+    }
+}
+
 /// Something whose sleepers may be able to start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Opening {
@@ -120,7 +134,11 @@ impl Queue {
             None => {
                 jobs.push_back(*job);
                 self.sleeping_classes += 1;
-                self.sleep(classes, Ticket::new(job.turn(), class), refusal);
+                self.sleep(
+                    classes,
+                    Ticket::new(job.turn(), class),
+                    Bench::of(classes, class, refusal),
+                );
                 0
             }
             Some(last) if last.turn() < job.turn() => {
@@ -166,23 +184,19 @@ impl Queue {
 
     /// Moves the class that [`Self::next_before`] named to the bench of what now refuses it.
     pub fn refuse(&mut self, classes: &Classes, class: ClassId, refusal: Refusal) {
+        let (old, new) = (self.jobs[class].1, Bench::of(classes, class, refusal));
+        if new == old {
+            return;
+        }
         let mut first = None;
-        self.rearrange(classes, self.jobs[class].1, |sleepers| first = sleepers.pop());
+        self.rearrange(classes, old, |sleepers| first = sleepers.pop());
         if let Some(Reverse(ticket)) = first {
-            self.sleep(classes, ticket, refusal);
+            self.sleep(classes, ticket, new);
         }
     }
 
     #[inline]
-    fn sleep(&mut self, classes: &Classes, ticket: Ticket, refusal: Refusal) {
-        let placement = classes.classes[ticket.class()].placement;
-        let seats = &classes.placements[placement].seats;
-        let runs_on_controller = || seats.iter().any(|seat| seat.0 == classes.controller_gate());
-        let bench = match refusal {
-            Refusal::Lock(lock) => Bench::Lock(lock),
-            Refusal::Control if !runs_on_controller() => Bench::Control,
-            Refusal::Control | Refusal::Groups => Bench::Placement(placement),
-        };
+    fn sleep(&mut self, classes: &Classes, ticket: Ticket, bench: Bench) {
         self.jobs[ticket.class()].1 = bench;
         self.rearrange(classes, bench, |sleepers| sleepers.push(Reverse(ticket)));
     }
