@@ -53,7 +53,7 @@ fn measure(url: &str, jobs: u32, templates: &str) {
     let folder = tempfile::tempdir().unwrap();
     for (name, arguments) in [
         ("import --url", &*format!("import --url {url} --out live")),
-        ("import --history", "import --history live/history.csv --site live/site.yaml"),
+        ("import --history", "import --history live/history.csv --site live/scenario.yaml"),
         ("validate", "validate live --out result"),
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_forkcast"));

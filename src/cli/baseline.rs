@@ -28,7 +28,7 @@ impl SaveBaselineArgs {
     pub fn claim(
         &self,
         source: &Source,
-        inputs: &Inputs,
+        inputs: &mut Inputs,
     ) -> Result<Option<PendingBaseline>, Error> {
         let Some(path) = &self.save_baseline else { return Ok(None) };
         let file = OutputFile::claim(path, KIND, inputs)?;

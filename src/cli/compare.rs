@@ -9,7 +9,7 @@ use super::arguments::{ChangeArgs, EffortArgs, FormatArgs, OutArgs};
 use super::watch::watched;
 use super::{Error, Outcome, console};
 use crate::engine::Halt;
-use crate::model::{Gate, Model, limits};
+use crate::model::{Gate, Model, limits, quoted};
 use crate::report::compare::{Compared, JUNIT, MARKDOWN};
 use crate::report::output::{FileKind, Inputs, OutputFile, ResultFile};
 use crate::report::{Provenance, json};
@@ -85,16 +85,23 @@ impl Compare {
         let baseline = self.baseline.as_deref().map(open).transpose()?;
         let mut sides = self.load(baseline.as_ref())?;
         let files = sides.iter().flat_map(|side| side.source.files());
-        let inputs: Inputs = files.chain(self.baseline.clone()).collect();
+        let mut inputs: Inputs = files.chain(self.baseline.clone()).collect();
+        let markdown_file = claim(self.markdown.as_deref(), MARKDOWN, &mut inputs)?;
+        let junit_file = claim(self.junit.as_deref(), JUNIT, &mut inputs)?;
         let folder =
             self.out.claim(&format!("{}-compare", sides[0].model.name), &FILES, &inputs)?;
-        let markdown_file = claim(self.markdown.as_deref(), MARKDOWN, &inputs)?;
-        let junit_file = claim(self.junit.as_deref(), JUNIT, &inputs)?;
         let printed =
             markdown_file.iter().chain(&junit_file).filter(|it| it.is_standard_output()).count();
         if printed + usize::from(self.format.json) > 1 {
             let cause = "only one of --json, --markdown and --junit can go to standard output";
             return Err(Error::input(format!("{cause}; name a file for the others")));
+        }
+
+        for gate in self.fail_if.iter().filter(|gate| gate.favours_long_waits()) {
+            let text = quoted(&gate.text);
+            console::warn(&format!(
+                "{text} fails on short waits and passes long ones; did you mean `>`?"
+            ));
         }
 
         tell_apart(&mut sides);
@@ -105,8 +112,9 @@ impl Compare {
         folder.write(&Vec::from_iter(
             FILES.into_iter().zip(contents).map(|(name, it)| ResultFile::new(name, it)),
         ))?;
-        markdown_file.map(|file| file.write(markdown)).transpose()?;
-        junit_file.map(|file| file.write(junit)).transpose()?;
+        for (file, text) in [(markdown_file, markdown), (junit_file, junit)] {
+            file.map(|file| file.write(text).and_then(|()| folder.adopt(&file))).transpose()?;
+        }
         let screen = || compared.screen(&folder.path().join(FILES[0]));
         if printed > 0 {
             console::tell(screen())
@@ -179,7 +187,7 @@ impl Compare {
 fn claim(
     path: Option<&Path>,
     kind: FileKind,
-    inputs: &Inputs,
+    inputs: &mut Inputs,
 ) -> Result<Option<OutputFile>, Error> {
     Ok(path.map(|path| OutputFile::claim(path, kind, inputs)).transpose()?)
 }

@@ -69,7 +69,7 @@ impl Init {
             let (path, text) = (folder.join(name), text.replace("scenarios/", ""));
             if path.symlink_metadata().is_err() {
                 screen.line(format!("Wrote {}", path.display()));
-                claimed.push((OutputFile::claim(&path, KIND, &Inputs::default())?, text));
+                claimed.push((OutputFile::claim(&path, KIND, &mut Inputs::default())?, text));
             } else if path.is_file() && fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
                 screen.line(format!("{} is there already", path.display()));
             } else {

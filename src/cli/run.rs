@@ -54,12 +54,12 @@ impl Run {
     pub fn execute(self) -> Result<Outcome, Error> {
         self.effort.start_threads()?;
         let (source, scenario) = self.scenario.load()?;
-        let (provenance, inputs) =
+        let (provenance, mut inputs) =
             (Provenance::of(&source, &scenario.model), source.files().iter().collect());
-        let baseline = self.baseline.claim(&source, &inputs)?;
+        let baseline = self.baseline.claim(&source, &mut inputs)?;
         // Only the findings read it again, and it can hold a million launches.
         let source = (!self.brief).then_some(source);
-        let log_file = self.claim_job_log(&inputs)?;
+        let log_file = self.claim_job_log(&mut inputs)?;
         let wants_folder = !self.brief || self.out.out.is_some();
         let folder =
             wants_folder.then(|| self.out.claim(&scenario.model.name, RunReport::FILES, &inputs));
@@ -83,6 +83,7 @@ impl Run {
             folder.write(&report.files())?;
         }
         log.map(Prepared::publish).transpose()?;
+        folder.iter().zip(&log_file).try_for_each(|(folder, log)| folder.adopt(log))?;
         baseline.map(|baseline| baseline.save(&simulation, &sample)).transpose()?;
         let screen = || report.screen(folder.as_ref().map(|folder| folder.path()));
         match log_file {
@@ -92,7 +93,7 @@ impl Run {
         Ok(Outcome { is_met: report.expectations.are_met() })
     }
 
-    fn claim_job_log(&self, inputs: &Inputs) -> Result<Option<OutputFile>, Error> {
+    fn claim_job_log(&self, inputs: &mut Inputs) -> Result<Option<OutputFile>, Error> {
         let Some(path) = &self.job_log else { return Ok(None) };
         let file = OutputFile::claim(path, JobLog::KIND, inputs)?;
         if file.is_standard_output() && self.format.json {

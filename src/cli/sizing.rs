@@ -39,6 +39,7 @@ impl StudyArgs {
         let folder = self.out.claim(&default_name, &names.each_ref().map(|it| &**it), &inputs)?;
         watch::allow_partial_results();
         let (answer, is_met) = study(&source, &scenario, Provenance::of(&source, &scenario.model))?;
+        let folder = if answer.is_partial() { folder.for_partial_results() } else { folder };
         folder.write(&answer.files())?;
         self.format.print(|| answer.json(), || answer.screen(folder.path()))?;
         if answer.is_partial() { Err(Error::Interrupted) } else { Ok(Outcome { is_met }) }

@@ -4,7 +4,6 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::document::{Keys, Yaml, entries_mut, entry, push, text};
-
 use super::{Import, source};
 use crate::model::{Model, Time, Wake};
 use crate::scenario::{self, VERSION};
@@ -12,8 +11,8 @@ use crate::scenario::{self, VERSION};
 /// A file of an import.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum File {
-    /// The site, which both scenarios extend.
-    Site,
+    /// All of the site but its nodes. Both scenarios extend it.
+    Common,
     /// The scenario of the recorded launches.
     Replay,
     /// The scenario of the fitted workload.
@@ -31,7 +30,7 @@ pub enum File {
 impl File {
     /// Every file.
     pub const ALL: [Self; 7] = [
-        Self::Site,
+        Self::Common,
         Self::Replay,
         Self::Fitted,
         Self::Launches,
@@ -43,7 +42,7 @@ impl File {
     /// Its name in the import's folder.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Site => "site.yaml",
+            Self::Common => "common.yaml",
             Self::Replay => "replay.yaml",
             Self::Fitted => "scenario.yaml",
             Self::Launches => "launches.csv",
@@ -58,7 +57,7 @@ impl Import {
     /// One file's content.
     pub fn text(&self, file: File) -> String {
         match file {
-            File::Site => self.site_yaml(),
+            File::Common => self.common_yaml(),
             File::Replay => self.replay_yaml(),
             File::Fitted => self.fitted.clone(),
             File::Launches => self.replay.launches_csv(&self.history),
@@ -112,14 +111,15 @@ impl Import {
         }
     }
 
-    fn site_yaml(&self) -> String {
+    fn common_yaml(&self) -> String {
         let mut yaml = Yaml::default();
         yaml.comment(
-            "The site that replay.yaml and scenario.yaml share: a change here changes both.\n\
+            "What replay.yaml and scenario.yaml share: a change here changes both. Each of them\n\
+             has its own nodes, and says which groups those are in.\n\
              The preset, `startup` and `task_manager_phase` are estimated from the history.\n\
              A `duration` here serves the replay's jobs that have no recorded one.",
         );
-        yaml.keys(&entry(json!({"version": VERSION}))).keys(&self.site);
+        yaml.keys(&entry(json!({"version": VERSION}))).keys(&split_off_nodes(&self.site).0);
         yaml.finish()
     }
 
@@ -136,8 +136,26 @@ impl Import {
                 "changes": self.changes,
             }),
         ));
+        yaml.keys(&split_off_nodes(&self.site).1);
         yaml.finish()
     }
+}
+
+/// A site without its nodes and its groups' members, and those alone.
+pub(super) fn split_off_nodes(site: &Keys) -> (Keys, Keys) {
+    const KEY: &str = "instances";
+    let mut common = site.clone();
+    let mut nodes = Keys::from_iter(common.shift_remove_entry(KEY));
+    for group in entries_mut(&mut common, "instance_groups") {
+        if let Some(members) = group.shift_remove(KEY) {
+            push(
+                &mut nodes,
+                "instance_groups",
+                entry(json!({"name": group["name"], KEY: members})),
+            );
+        }
+    }
+    (common, nodes)
 }
 
 /// The first keys of a scenario that extends the site.
@@ -145,7 +163,7 @@ pub(super) fn heading(name: &str, start: Timestamp, duration: Time) -> Keys {
     entry(json!({
         "version": VERSION,
         "name": name,
-        "extends": File::Site.name(),
+        "extends": File::Common.name(),
         "start": start,
         "duration": duration.to_string(),
     }))

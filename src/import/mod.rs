@@ -136,5 +136,5 @@ impl Import {
 fn source(site: &Keys) -> Result<Source, scenario::Error> {
     let mut yaml = document::Yaml::default();
     yaml.keys(site);
-    Source::from_text(File::Site.name(), &yaml.finish())
+    Source::from_text(File::Common.name(), &yaml.finish())
 }

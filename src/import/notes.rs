@@ -33,7 +33,9 @@ remarks! {
             cannot see everything: jobs and nodes may be missing, and waits may come out too short",
         Withheld => "The controller did not show these to this account, so defaults stand in",
         VanishedNodes => "These nodes ran jobs but are not in the site, which may lack their \
-            capacity; add them to site.yaml if others have not replaced them",
+            capacity; add them to replay.yaml and scenario.yaml if others have not replaced them",
+        DeletedTemplates => "These templates are deleted or hidden, so they were rebuilt from their \
+            jobs; if they had `instance_groups` of their own, add those in common.yaml",
         Modified => "These were modified after the history began, and are taken as they are today",
         UnknownTemplates => "The site has no such templates, so they were added with no groups and \
             no lock; add them to the site if they have either",
@@ -49,6 +51,7 @@ remarks! {
             templates' own apply",
         NoStatuses => "The file does not tell how jobs ended, so they count as successful \
             unless a workflow went on to its failure nodes",
+        Unstarted => "Rows that finished and have no start count as canceled, and are left out",
         CoarseTimes => "The file's times are whole minutes, too coarse for `matched` and for calibration",
     ]
     Guessed: [
@@ -61,8 +64,6 @@ remarks! {
             median capacity of their type",
         NodeChanges => "The replay adds or disables these nodes at the dates that the controller gives",
         Renamed => "These names were changed, to make them unique and printable",
-        DeletedTemplates => "These templates are deleted or hidden. They were rebuilt from their \
-            jobs, with no groups of their own, and stay in the fitted workload",
         RebuiltWorkflows => "These workflows were rebuilt from their jobs: bulk launches, and \
             graphs that have since been edited or deleted",
         BrokenNodes => "These workflows have a node whose template is deleted or leads back to the \

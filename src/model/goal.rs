@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::path_step;
+
 /// What a figure is counted in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -123,17 +125,10 @@ pub struct Measure {
 
 impl fmt::Display for Measure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
         match &self.subject {
             Subject::Overall => {}
             Subject::Each(by) => write!(out, "{}.*.", by.name())?,
-            Subject::Named(by, name) if name.chars().all(is_plain) => {
-                write!(out, "{}.{name}.", by.name())?;
-            }
-            Subject::Named(by, name) => {
-                let escaped = name.replace('\\', "\\\\").replace('"', "\\\"");
-                write!(out, "{}.\"{escaped}\".", by.name())?;
-            }
+            Subject::Named(by, name) => write!(out, "{}.{}.", by.name(), path_step(name))?,
         }
         out.write_str(self.figure.name())
     }
@@ -187,6 +182,14 @@ pub struct Gate {
     pub text: String,
     /// What trips it.
     pub trigger: Trigger,
+}
+
+impl Gate {
+    /// Whether it is written like a goal, as in `wait.p95 < +10%`, and so passes a regression.
+    pub fn favours_long_waits(&self) -> bool {
+        matches!(&self.trigger, Trigger::Passes { measure, relation: Relation::Below | Relation::AtMost, .. }
+            if measure.figure.unit() == Unit::Seconds)
+    }
 }
 
 /// What trips a [`Gate`].

@@ -192,7 +192,7 @@ pub fn rules(model: &Model) -> String {
 /// An override as it is typed in a POSIX shell: `--set instances.exec.count=8`.
 pub fn set_argument(change: &Override) -> String {
     let text = change.to_string();
-    match text.chars().all(|letter| letter.is_alphanumeric() || "-_.=/:".contains(letter)) {
+    match text.chars().all(|letter| letter.is_alphanumeric() || "-_.=/:,+%".contains(letter)) {
         true => format!("--set {text}"),
         false => format!("--set '{}'", text.replace('\'', r"'\''")),
     }

@@ -30,7 +30,7 @@ mod walk;
 mod yaml;
 
 pub use format::VERSION;
-pub use path::{Override, path_step, split_commas};
+pub use path::{Override, split_commas};
 pub use problem::Error;
 pub use resolve::{Plan, Scenario};
 pub use schema::schema;

@@ -76,15 +76,6 @@ pub fn split_commas(text: &str) -> Vec<&str> {
     parts(text, 0..text.len(), b',').map(|part| text[part].trim()).collect()
 }
 
-/// A name as one step of a path, in quotes if it needs them.
-pub fn path_step(name: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
-    match !name.is_empty() && name.chars().all(is_plain) {
-        true => name.into(),
-        false => format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")),
-    }
-}
-
 /// Where `mark` stands outside all quotes and brackets.
 fn outside(text: &str, mark: u8) -> impl Iterator<Item = usize> {
     let (mut depth, mut quote, mut is_escaped, mut last) = (0_usize, None, false, b',');

@@ -100,7 +100,7 @@ impl Source {
             hash.update((input.text.len() as u64).to_le_bytes());
             hash.update(&input.text);
         }
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(hash.finalize())
     }
 
     /// The files that it was read from, its own first.

@@ -1,5 +1,14 @@
 //! Names as users type them in paths and expressions: in quotes, or with a slip.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The one spelling of all that look alike: a Mac may save `é` as two characters.
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
+}
+
 /// The name in quotes that a text begins with, and what follows it. `None` if it has no quote.
 ///
 /// A backslash keeps the closing quote, or another backslash, in the name.

@@ -6,9 +6,10 @@ use super::form::{Form, Key, Layout, Read, Record, is_removed};
 use super::format::{BUILT_IN_GROUPS, Document, Group, Inventory, Project};
 use super::limits;
 use super::merge::{make_way, merge};
-use super::path::{Step, path_step};
+use super::path::Step;
 use super::problem::Problem;
 use super::tree::{Node, Value, Word};
+use crate::model::path_step;
 use crate::model::quoted;
 
 /// The keys through which an entry has its organization, with the lists that they refer to.

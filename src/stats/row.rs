@@ -131,7 +131,7 @@ impl Row<'_> {
         self.tallies.chunks(1).map(move |tallies| alone(tallies).value(figure))
     }
 
-    /// The share of itself by which a percentile may have been rounded down.
+    /// The share of itself by which a percentile may have been rounded.
     pub(crate) fn rounding(&self) -> f64 {
         match self.id {
             RowId::Overall | RowId::Group(_) => Grain::Fine.rounding(),

@@ -89,7 +89,7 @@ impl Account {
     }
 
     pub fn close(self) -> Closed {
-        let waits = self.waits.finish(self.sums.started - self.sums.waited);
+        let waits = self.waits.finish(self.sums.started - self.sums.waited, self.sums.longest_wait);
         Closed { counts: self.counts, sums: self.sums, waits }
     }
 }

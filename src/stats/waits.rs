@@ -4,7 +4,7 @@ use hdrhistogram::Histogram;
 
 use crate::model::Time;
 
-/// How closely many waits are kept. A wait is rounded down, so one at a limit stays within it.
+/// How closely many waits are kept.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Grain {
     /// Within 0.1%.
@@ -70,17 +70,25 @@ impl WaitLog {
         }
     }
 
-    pub fn finish(self, zero_waits: u64) -> WaitDistribution {
+    pub fn finish(self, zero_waits: u64, longest: Time) -> WaitDistribution {
         let mut counts = vec![(Time::ZERO, zero_waits)];
         counts.extend(self.exact.into_iter().map(|wait| (wait, 1)));
         if let Some(histogram) = self.histogram {
             counts.extend(histogram.iter_recorded().map(|bin| {
-                let least = histogram.lowest_equivalent(bin.value_iterated_to()).max(1);
-                (Time::from_micros(least), bin.count_at_value().into())
+                let most = bin.value_iterated_to();
+                let least = histogram.lowest_equivalent(most).max(1);
+                (roundest(least, most).min(longest), bin.count_at_value().into())
             }));
         }
         WaitDistribution::of(counts)
     }
+}
+
+/// Fixed delays and users' limits are round numbers, so these stand for their bins and stay exact.
+fn roundest(least_micros: u64, most_micros: u64) -> Time {
+    let steps = std::iter::successors(Some(1_u64), |step| step.checked_mul(10));
+    let rounded = steps.map_while(|step| least_micros.checked_next_multiple_of(step));
+    Time::from_micros(rounded.take_while(|&it| it <= most_micros).last().unwrap_or(least_micros))
 }
 
 /// How many jobs waited how long.

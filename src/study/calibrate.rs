@@ -2,8 +2,6 @@
 //!
 //! The history suggests a few values for each, and a replay under each of them decides.
 
-use std::cmp::Reverse;
-
 use super::validate::Pairing;
 use super::{Progress, SimulationError as Error};
 use crate::import::History;
@@ -15,6 +13,8 @@ const ROUNDS: usize = 3;
 const FEWEST_JOBS: usize = 3;
 /// Times this close count as the same: those of one pass, or two estimates of one delay.
 const JITTER: Time = Time::from_micros(200_000);
+/// One preset beats the other if its starts are off by less than this share as much.
+const CLEARLY_NEARER: f64 = 0.8;
 const PHASES_TRIED: usize = 3;
 
 /// The values that are estimated.
@@ -26,8 +26,18 @@ struct Timing {
     startups: IdVec<GroupId, Option<Time>>,
 }
 
-/// The jobs matched, then how near the starts are.
-type Score = (usize, Reverse<Time>);
+#[derive(Clone, Copy, Default)]
+struct Score {
+    /// How far the starts are off, in all. This decides: where starts vary, matches are luck.
+    error: Time,
+    matched: usize,
+}
+
+impl Score {
+    fn clearly_beats(self, rival: Self) -> bool {
+        self.matched >= rival.matched && self.error < rival.error.scaled(CLEARLY_NEARER)
+    }
+}
 
 struct Trial {
     timing: Timing,
@@ -68,7 +78,9 @@ pub fn calibrate(
     };
     let other = if given.policy.preset == Preset::Awx { Preset::Astra } else { Preset::Awx };
     let mut results = [best_under(given.policy.preset)?, best_under(other)?];
-    results.sort_by_key(|&(_, score)| Reverse(score));
+    if results[1].1.clearly_beats(results[0].1) {
+        results.reverse();
+    }
     results[0].0.apply(model);
     let started = history.jobs.iter().filter(|job| job.wait().is_some()).count();
     Ok(findings(model, &results, started))
@@ -100,7 +112,10 @@ impl Timing {
             if samples.len() < FEWEST_JOBS {
                 return own;
             }
-            Some(estimate(samples)).filter(|&own| own.max(startup) - own.min(startup) > JITTER)
+            // Within the middle half of a group's own samples, the site's delay fits it too.
+            let middle = samples[samples.len() / 4]..=samples[samples.len() * 3 / 4];
+            let is_apart = |own: &Time| (*own).max(startup) - (*own).min(startup) > JITTER;
+            Some(estimate(samples)).filter(|own| is_apart(own) && !middle.contains(&startup))
         });
         Self { startup, startups: startups.collect(), ..self.clone() }
     }
@@ -116,7 +131,7 @@ impl Search<'_> {
                 best.timing.delayed(&best.unqueued, median),
                 best.timing.delayed(&best.needed, commonest),
             ];
-            let before = best.score;
+            let before = best.score.error;
             // The likeliest phase for each set of delays, then the next likeliest for the best.
             for timing in delays {
                 let phase = self.phases(&timing, &best).first().copied().unwrap_or(timing.phase);
@@ -125,7 +140,7 @@ impl Search<'_> {
             for phase in self.phases(&best.timing, &best) {
                 self.attempt(Timing { phase, ..best.timing.clone() }, &mut best)?;
             }
-            if best.score == before {
+            if best.score.error == before {
                 break;
             }
         }
@@ -133,9 +148,9 @@ impl Search<'_> {
     }
 
     fn attempt(&mut self, timing: Timing, best: &mut Trial) -> Result<(), Error> {
-        if best.score.1.0 > Time::ZERO && !self.tried.contains(&timing) {
+        if best.score.error > Time::ZERO && !self.tried.contains(&timing) {
             let trial = self.replay(timing)?;
-            if trial.score > best.score {
+            if trial.score.error < best.score.error {
                 *best = trial;
             }
         }
@@ -153,8 +168,8 @@ impl Search<'_> {
         let (unqueued, needed) = (samples.clone(), samples);
         let mut trial = Trial { timing, score: Score::default(), unqueued, needed, starts: vec![] };
         for pair in Pairing::new(model, &self.catalog, self.history, self.progress)?.pairs() {
-            trial.score.0 += usize::from(pair.is_matched());
-            trial.score.1.0 += pair.error().min(model.settings.task_manager_period);
+            trial.score.matched += usize::from(pair.is_matched());
+            trial.score.error += pair.error().min(model.settings.task_manager_period);
             let Some(replayed) = pair.replayed else { continue };
             let recorded = pair.past.instance_group.and_then(|name| groups.get(&name).copied());
             let group = recorded.unwrap_or(replayed.group);
@@ -216,12 +231,12 @@ fn findings(
 ) -> Vec<String> {
     let name = |timing: &Timing| format!("{:?}", timing.policy.preset).to_lowercase();
     let (preset, other) = (name(best), name(other));
-    let mut findings = vec![if score == other_score {
-        format!("Preset: {preset}, a guess, since {other} fits this history as well")
+    let mut findings = vec![if !score.clearly_beats(*other_score) {
+        format!("Preset: {preset}, a guess, since {other} fits this history about as well")
     } else {
         format!(
             "Preset: {preset}, which matches {} of {jobs} jobs; {other} matches {}",
-            score.0, other_score.0
+            score.matched, other_score.matched
         )
     }];
     let own = model

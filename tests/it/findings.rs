@@ -304,3 +304,24 @@ fn like_findings_fold_and_every_form_shows_them() {
         page.contains("<code>&lt;b&gt;7</code> runs one job at a time") && !page.contains("<b>7")
     );
 }
+
+#[test]
+fn more_nodes_come_with_the_cap_that_lets_them_work() {
+    let site = "duration: 1d\ninstances: [{hostname: exec, capacity: 12}]
+instance_groups: [{name: default, instances: [exec], max_concurrent_jobs: 2}]\n";
+    let settings = assert_cured(&format!("{site}{}", stream("45/h", "")), "capacity", "for room");
+    assert!(settings.iter().any(|it| it.contains("max_concurrent_jobs")), "{settings:?}");
+}
+
+#[test]
+fn a_workflow_whose_jobs_queue_is_not_told_that_nodes_would_not_help() {
+    let site = "duration: 2d\ninstances: [{hostname: exec, capacity: 12}]
+job_templates:
+  - {name: work, allow_simultaneous: true, duration: &law {distribution: exponential, mean: 2m}}
+  - {name: step, duration: *law}
+workflow_job_templates: [{name: release, nodes: [{identifier: only, template: step}]}]
+arrivals: [{template: work, rate: 44/h}, {template: release, rate: 8/h}]";
+    let summary = summary(&Folder::with_site(site), &[]);
+    let finding = findings(&summary).iter().find(|it| it["kind"] == "one_at_a_time").unwrap();
+    assert!(finding["advice"].as_str().unwrap().contains("make room in group `default`"));
+}

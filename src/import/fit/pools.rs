@@ -5,9 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use crate::import::document::{Keys, Yaml, entries, entry, push, text};
-
-use crate::model::{GroupId, Model, Node};
-use crate::scenario::path_step;
+use crate::model::{GroupId, Model, Node, NodeType, path_step};
 
 /// A plan's grid grows with each thing that varies.
 const MOST_VARIED: usize = 4;
@@ -26,19 +24,16 @@ pub(super) fn write(yaml: &mut Yaml, site: &Keys, model: &Model) {
         yaml.comment("What `forkcast plan` may change.");
         yaml.keys(&entry(json!({"plan": {"vary": vary}})));
     }
-    if pools.is_empty() {
-        return;
-    }
     let mut keys = Keys::new();
+    for folded in entries(site, "instances").filter(|it| it.contains_key("count")) {
+        push(&mut keys, "instances", folded.clone());
+    }
     let mut pool_of = IndexMap::<&str, &str>::new();
     for pool in &pools {
         let mut folded = entry(json!({"hostname": pool.name, "count": pool.nodes.len()}));
         folded.extend(pool.keys.clone());
         push(&mut keys, "instances", folded);
         pool_of.extend(pool.nodes.iter().map(|node| (&*node.hostname, &*pool.name)));
-    }
-    for (hostname, _) in pool_of.iter().filter(|(hostname, pool)| hostname != pool) {
-        push(&mut keys, "instances", entry(json!({"hostname": hostname, "remove": true})));
     }
     for group in entries(site, "instance_groups") {
         let Some(members) = group.get("instances").and_then(Value::as_array) else { continue };
@@ -48,9 +43,10 @@ pub(super) fn write(yaml: &mut Yaml, site: &Keys, model: &Model) {
         let group = json!({"name": group.get("name"), "instances": Vec::from_iter(members)});
         push(&mut keys, "instance_groups", entry(group));
     }
-    yaml.comment(
-        "Nodes of the same size and groups, as one entry each, in place of the site's own.",
-    );
+    if keys.is_empty() {
+        return;
+    }
+    yaml.comment("Nodes of the same size and groups, as one entry each.");
     yaml.keys(&keys);
 }
 
@@ -105,7 +101,7 @@ fn capacity(nodes: &[&Node]) -> u64 {
     nodes.iter().map(|node| u64::from(node.capacity)).sum()
 }
 
-/// The largest pools that execute jobs, then the caps of container groups.
+/// The largest pools that execute jobs, then the caps of container groups, or else the control nodes.
 fn variations(pools: &[Pool], model: &Model) -> Vec<String> {
     let caps = model.groups.iter().filter(|group| group.is_container_group).filter_map(|group| {
         let name = path_step(&group.name);
@@ -116,10 +112,15 @@ fn variations(pools: &[Pool], model: &Model) -> Vec<String> {
         let (key, cap) = caps.into_iter().find(|&(_, cap)| cap > 0)?;
         Some((format!("instance_groups.{name}.{key}"), u64::from(cap)))
     });
-    let executing =
-        pools.iter().filter(|it| it.nodes[0].node_type.executes() && it.nodes[0].enabled);
-    let counts =
-        executing.map(|it| (format!("instances.{}.count", it.name), it.nodes.len() as u64));
+    let counts = |does: fn(NodeType) -> bool| {
+        let pools =
+            pools.iter().filter(move |it| does(it.nodes[0].node_type) && it.nodes[0].enabled);
+        pools.map(|it| (format!("instances.{}.count", path_step(&it.name)), it.nodes.len() as u64))
+    };
+    let mut varied = Vec::from_iter(counts(NodeType::executes).chain(caps));
+    if varied.is_empty() {
+        varied.extend(counts(NodeType::controls));
+    }
     let range = |(path, now): (String, u64)| format!("{path}={}..{}", now.div_ceil(2), now * 4);
-    counts.chain(caps).take(MOST_VARIED).map(range).collect()
+    varied.into_iter().take(MOST_VARIED).map(range).collect()
 }

@@ -36,6 +36,14 @@ pub(super) fn translate(
     let newest =
         rows.iter().map(|(job, _)| job.created).max().ok_or_else(|| Error::no_rows(path))?;
     rows.retain(|(job, _)| since.is_none_or(|since| job.created >= since.start(newest)));
+    if !rows.is_empty() && rows.iter().all(|(job, _)| job.started.is_none()) {
+        let cause = "no job has a start; fill in the column `started`".into();
+        return Err(Error::File { path: path.into(), cause });
+    }
+    if !columns.status.is_present() {
+        let unstarted = rows.iter().filter(|(job, _)| job.has_failed() && job.started.is_none());
+        notes.count(Remark::Unstarted, unstarted.count());
+    }
     note_gaps(&columns, rows.iter().map(|(job, _)| job), &mut notes);
     // Without launch types, the rows of schedules are fitted as arrivals, and would count twice.
     if !columns.launch_type.is_present() && !std::mem::take(&mut schedules).is_empty() {

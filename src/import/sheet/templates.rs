@@ -8,6 +8,7 @@ use crate::import::history::{Columns, Label, Labels, LaunchType, PastJob};
 use crate::import::names::{Namespace, printable};
 use crate::import::notes::{Notes, Remark};
 use crate::model::{JobType, Model, Template, TemplateKind};
+use crate::scenario::spelling::composed;
 
 /// A row's name, organization and type.
 type Clues = (Label, Option<Label>, Option<JobType>);
@@ -119,8 +120,10 @@ impl<'m> Matcher<'m> {
 
 /// A name without the differences that typing and word processors make.
 fn folded(name: &str) -> String {
-    let plain =
-        name.replace(['–', '—', '‐', '−'], "-").replace(['‘', '’'], "'").replace(['“', '”'], "\"");
+    let plain = composed(name)
+        .replace(['–', '—', '‐', '−'], "-")
+        .replace(['‘', '’'], "'")
+        .replace(['“', '”'], "\"");
     printable(&plain).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 

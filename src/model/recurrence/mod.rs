@@ -31,6 +31,12 @@ impl Recurrence {
         parse::recurrence(text)
     }
 
+    /// Whether its `DTSTART` is on a later day than this instant.
+    pub fn begins_after(&self, instant: Timestamp) -> bool {
+        let day = days::Day::of(self.zone.reached_by(instant).date());
+        self.inclusions.iter().all(|rule| rule.start_day > day)
+    }
+
     /// Its firings in `[from, until)`, in order.
     ///
     /// A local time that does not exist is skipped, and one that occurs twice fires the first time.

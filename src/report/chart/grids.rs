@@ -8,12 +8,14 @@ use crate::model::Unit;
 use crate::report::human;
 
 /// A cell for each column and row of two [`Axis::names`], darker for a higher value and blank for
-/// none. The first row is at the top.
+/// none. The scale reaches `at_least`, and infinity stands for a queue without end. The first row
+/// is at the top.
 pub fn heat_map(
     title: &str,
     columns: Axis,
     rows: Axis,
     unit: Unit,
+    at_least: f64,
     value: impl Fn(usize, usize) -> Option<f64>,
 ) -> Chart {
     const SHADES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -21,14 +23,17 @@ pub fn heat_map(
     let places = (0..height).flat_map(|row| (0..width).map(move |column| (column, row)));
     let cells: Vec<_> =
         places.filter_map(|(x, y)| Some((x as f64, y as f64, value(x, y)?))).collect();
-    let most = cells.iter().map(|&(.., value)| value).fold(0.0, f64::max);
+    let values = cells.iter().map(|&(.., value)| value);
+    let most = values.clone().filter(|value| value.is_finite()).fold(at_least, f64::max);
     let shades = SHADES.into_iter().filter(|&share| share == 0.0 || most > 0.0);
-    let legend =
-        shades.map(|share| (human::value(share * most, unit), palette::heat(share))).collect();
+    let shades = shades.map(|share| (human::value(share * most, unit), palette::heat(share)));
+    let endless = values.filter(|value| value.is_infinite()).take(1);
+    let legend = shades.chain(endless.map(|_| ("does not keep up".into(), palette::INK))).collect();
     let height = (26 * height as i32).clamp(26, 520);
     Frame { title, legend, x: columns, y: rows.reversed(), height, spare_width: 0 }.draw(|plot| {
         let blocks = cells.iter().map(|&(x, y, value)| {
             let shade = palette::heat(value / most.max(f64::MIN_POSITIVE));
+            let shade = if value.is_finite() { shade } else { palette::INK };
             Rectangle::new([(x + 0.02, y + 0.03), (x + 0.98, y + 0.97)], shade.filled())
         });
         plot.draw_series(blocks).map(drop)

@@ -44,7 +44,10 @@ impl CheckReport<'_> {
         let sizes = sizes(model).map(|(noun, count)| human::count(count as f64, noun));
         let jobs = human::count(self.simulation.forecast.jobs().round(), "job");
         let name = human::clipped(&model.name, 60);
-        screen.heading(format!("{name} is valid: {}; about {jobs} a run.", sizes.join(", ")));
+        let has_updates = self.simulation.catalog.shapes.iter().any(|it| it.has_dependencies);
+        let updates = if has_updates { ", and updates on launch" } else { "" };
+        let sizes = sizes.join(", ");
+        screen.heading(format!("{name} is valid: {sizes}; about {jobs} a run{updates}."));
         screen.line(human::rules(model));
         let warnings = self.warnings();
         if warnings.is_empty() {

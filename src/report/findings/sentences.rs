@@ -103,7 +103,8 @@ fn problem(words: Words, finding: &Finding) -> String {
             format!("{jobs_wait} for room in group {}{busy}.{filled_by}", words.group(group))
         }
         Problem::GroupCap { group, busy } => {
-            let busy = busy.map(|busy| format!(", while its nodes are {} used", percent(busy)));
+            let busy = busy
+                .map(|busy| format!(", while its nodes are {} used at those times", percent(busy)));
             let (caps, group) = (caps(words, group), words.group(group));
             format!("{jobs_wait} because of {caps} on group {group}{}.", busy.unwrap_or_default())
         }
@@ -162,8 +163,13 @@ fn advice(words: Words, problem: &Problem) -> String {
     const NO_NODES: &str = "more nodes would not help";
     match *problem {
         Problem::NeverStarts { cure: how, .. } => cure(words, how),
-        Problem::Overload { added, .. } | Problem::Capacity { added, .. } => {
-            format!("{}; `forkcast plan` finds the fewest for a goal.", add_nodes(added, "node"))
+        Problem::Overload { added, group } | Problem::Capacity { added, group, .. } => {
+            let is_capped = words.model.groups[group].caps != Caps::default();
+            let caps = if is_capped { ", under caps that let them work" } else { "" };
+            format!(
+                "{}{caps}; `forkcast plan` finds the fewest for a goal.",
+                add_nodes(added, "node")
+            )
         }
         Problem::GroupCap { busy: Some(_), .. } => format!("Raise or lift the cap; {NO_NODES}."),
         Problem::GroupCap { .. } => "Raise the cap, if the cluster has room for more pods.".into(),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::draft::{buffered, draft};
-use super::{Inputs, OutputError, at, check_writable, nearest_existing};
+use super::{Inputs, OutputError, at, check_writable, nearest_existing, resolved};
 
 /// How much of an earlier file is looked at.
 const OPENING_BYTES: u64 = 4096;
@@ -41,7 +41,7 @@ pub struct OutputFile {
 
 impl OutputFile {
     /// Checks that `path` may be written, and changes nothing.
-    pub fn claim(path: &Path, kind: FileKind, inputs: &Inputs) -> Result<Self, OutputError> {
+    pub fn claim(path: &Path, kind: FileKind, inputs: &mut Inputs) -> Result<Self, OutputError> {
         let is_any = |names: &[&str]| names.iter().any(|name| path.starts_with(name));
         let is_special = |found: fs::Metadata| !found.is_file() && !found.is_dir();
         let target = if path == Path::new("-") || is_any(&["/dev/stdout", "/dev/fd/1"]) {
@@ -50,8 +50,9 @@ impl OutputFile {
             Target::Stream
         } else {
             inputs.protect(path)?;
-            let real = path.canonicalize().or_else(|_| std::path::absolute(path));
-            Target::File(real.map_err(at(path))?)
+            let real = resolved(path).map_err(at(path))?;
+            inputs.claimed.push(real.clone());
+            Target::File(real)
         };
         let file = Self { path: path.into(), kind, target };
         if let Target::File(real) = &file.target {
@@ -64,6 +65,13 @@ impl OutputFile {
     /// Whether it takes the place of what the command would print.
     pub fn is_standard_output(&self) -> bool {
         matches!(self.target, Target::StandardOutput)
+    }
+
+    /// Its name, if it goes straight into this folder.
+    pub(super) fn name_in(&self, folder: &Path) -> Option<&str> {
+        let Target::File(real) = &self.target else { return None };
+        let is_inside = real.parent() == Some(&resolved(folder).ok()?);
+        real.file_name()?.to_str().filter(|name| is_inside && !name.contains('\n'))
     }
 
     /// Writes the file.

@@ -8,12 +8,15 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
 use super::draft::{draft, uninterrupted};
-use super::{Inputs, OutputError, at, check_writable};
+use super::{Inputs, OutputError, OutputFile, at, check_writable};
+use crate::import::File as ImportFile;
 
 const LIST: &str = ".forkcast";
+const PARTIAL: &str = "partial";
 
 /// One file of a result.
 #[derive(Clone, Debug)]
@@ -46,6 +49,11 @@ impl ResultFolder {
         check_writable(path).map_err(at(path))?;
         let folder = Self { path: path.into(), inputs: inputs.clone() };
         folder.check(names.iter().copied()).map(|()| folder)
+    }
+
+    /// The place for a result that was cut short, which does not replace an earlier one.
+    pub fn for_partial_results(self) -> Self {
+        if self.holds(LIST) { Self { path: self.path.join(PARTIAL), ..self } } else { self }
     }
 
     /// Where it is.
@@ -87,12 +95,31 @@ impl ResultFolder {
         replace().map_err(in_folder)
     }
 
-    fn check<'n>(&self, names: impl Iterator<Item = &'n str>) -> Result<(), OutputError> {
+    /// Counts a file that a flag has put into the folder among the results just written.
+    pub fn adopt(&self, file: &OutputFile) -> Result<(), OutputError> {
+        let Some(name) = file.name_in(&self.path) else { return Ok(()) };
+        let append = || {
+            let line = line_of_file(name, &self.path.join(name))? + "\n";
+            File::options().append(true).open(self.path.join(LIST))?.write_all(line.as_bytes())
+        };
+        append().map_err(at(&self.path))
+    }
+
+    fn check<'n>(&self, names: impl Iterator<Item = &'n str> + Clone) -> Result<(), OutputError> {
+        names.clone().try_for_each(|name| self.inputs.protect(&self.path.join(name)))?;
         // Looked for before the list is, since another command makes its list before its files.
-        let present: Vec<_> = names.filter(|name| self.holds(name)).collect();
+        let present: Vec<_> = names.clone().filter(|name| self.holds(name)).collect();
         let mut list = File::open(self.path.join(LIST)).ok();
         let listed = list.as_mut().map(|list| read(list, File::lock_shared)).transpose();
-        self.replaceable(&listed.map_err(at(&self.path))?.unwrap_or_default(), present).map(drop)
+        let listed = listed.map_err(at(&self.path))?.unwrap_or_default();
+        // A controller forgets its jobs, so a history may be the only copy.
+        let is_history = |name: &str| name == ImportFile::History.name();
+        let holds_import = names_in(&listed).any(|name| is_history(name) && self.holds(name));
+        if holds_import && !names.into_iter().any(is_history) {
+            let cause = "it holds an import; name another folder with --out";
+            return Err(OutputError::new(&self.path, cause));
+        }
+        self.replaceable(&listed, present).map(drop)
     }
 
     fn holds(&self, name: &str) -> bool {
@@ -106,18 +133,18 @@ impl ResultFolder {
         names: impl IntoIterator<Item = &'n str>,
     ) -> Result<Vec<PathBuf>, OutputError> {
         let is_plain = |name: &&str| Path::new(name).file_name().is_some_and(|it| it == *name);
-        let earlier = listed.lines().filter_map(|line| Some(line.split_once("  ")?.1));
+        let earlier = names_in(listed);
         let mut names: Vec<_> = earlier.clone().filter(is_plain).chain(names).collect();
         names.sort_unstable();
         names.dedup();
         let check = |name: &str| {
             let path = self.path.join(name);
-            self.inputs.protect(&path)?;
+            self.inputs.protect_input(&path)?;
             if !earlier.clone().any(|known| known == name) {
                 let cause = "it exists and forkcast did not write it; move it, or name another folder with --out";
                 return Err(OutputError::new(&path, cause));
             }
-            let found = line(name, &fs::read(&path).map_err(at(&path))?);
+            let found = line_of_file(name, &path).map_err(at(&path))?;
             if !listed.lines().any(|known| known == found) {
                 let cause = "it was changed after forkcast wrote it; move it, or name another folder with --out";
                 return Err(OutputError::new(&path, cause));
@@ -133,9 +160,20 @@ fn line(name: &str, content: &[u8]) -> String {
     format!("{}  {name}", digest(content))
 }
 
+/// A job log can be larger than the memory.
+fn line_of_file(name: &str, path: &Path) -> io::Result<String> {
+    let mut hash = IoWrapper(Sha256::new());
+    io::copy(&mut File::open(path)?, &mut hash)?;
+    Ok(format!("{}  {name}", hex::encode(hash.0.finalize())))
+}
+
+fn names_in(listed: &str) -> impl Iterator<Item = &str> + Clone {
+    listed.lines().filter_map(|line| Some(line.split_once("  ")?.1))
+}
+
 /// The SHA-256, in hexadecimal.
 pub fn digest(content: &[u8]) -> String {
-    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(content))
 }
 
 fn read(list: &mut File, lock: fn(&File) -> io::Result<()>) -> io::Result<String> {

@@ -36,23 +36,44 @@ fn at(path: &Path) -> impl Fn(io::Error) -> OutputError {
     move |error| OutputError::new(path, error)
 }
 
-/// The files that a command reads, with links resolved.
+/// The files that a command reads, and those that it has claimed to write, with links resolved.
 #[derive(Clone, Debug, Default)]
-pub struct Inputs(Vec<PathBuf>);
+pub struct Inputs {
+    read: Vec<PathBuf>,
+    claimed: Vec<PathBuf>,
+}
 
 impl<P: AsRef<Path>> FromIterator<P> for Inputs {
     fn from_iter<I: IntoIterator<Item = P>>(paths: I) -> Self {
-        Self(paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok()).collect())
+        let read = paths.into_iter().filter_map(|path| path.as_ref().canonicalize().ok());
+        Self { read: read.collect(), claimed: vec![] }
     }
 }
 
 impl Inputs {
-    fn protect(&self, path: &Path) -> Result<(), OutputError> {
-        if path.canonicalize().is_ok_and(|real| self.0.contains(&real)) {
+    fn protect_input(&self, path: &Path) -> Result<(), OutputError> {
+        if resolved(path).is_ok_and(|real| self.read.contains(&real)) {
             return Err(OutputError::new(path, "it is an input of this command; write elsewhere"));
         }
         Ok(())
     }
+
+    fn protect(&self, path: &Path) -> Result<(), OutputError> {
+        if resolved(path).is_ok_and(|real| self.claimed.contains(&real)) {
+            let cause = "two results of this command would go there; name another file";
+            return Err(OutputError::new(path, cause));
+        }
+        self.protect_input(path)
+    }
+}
+
+/// A path with the links resolved in as much of it as exists.
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let existing = nearest_existing(&path);
+    let mut real = existing.canonicalize()?;
+    real.extend(path.components().skip(existing.components().count()));
+    Ok(real)
 }
 
 /// Refuses a folder that could not be made, or written to, without making it.

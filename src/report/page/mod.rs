@@ -70,11 +70,15 @@ pub fn note(text: &str) -> Markup {
 
 /// Text in which backticks mark code.
 pub fn prose(text: &str) -> Markup {
-    html! {
-        @for (position, part) in human::printable(text).split('`').enumerate() {
-            @if position % 2 == 1 { code { (part) } } @else { (part) }
-        }
+    let text = human::printable(text);
+    let (mut rest, mut parts) = (&*text, vec![]);
+    while let Some((plain, after)) = rest.split_once('`') {
+        let (inside, closing) = after.strip_prefix("` ").map_or((after, "`"), |it| (it, " ``"));
+        let Some((code, after)) = inside.split_once(closing) else { break };
+        parts.push((plain, code));
+        rest = after;
     }
+    html! { @for (plain, inside) in parts { (plain) code { (inside) } } (rest) }
 }
 
 /// A chart, as wide as the page.

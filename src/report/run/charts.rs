@@ -158,7 +158,7 @@ impl RunReport<'_> {
         let hours = hours.titled(&format!("hour of the day ({})", human::zone(self.model)));
         let wait = |hour: usize, day: usize| days[day][hour].secs();
         let title = "Mean wait by the hour in which a job was created";
-        Some(chart::heat_map(title, hours, Axis::names(names), Unit::Seconds, wait))
+        Some(chart::heat_map(title, hours, Axis::names(names), Unit::Seconds, 0.0, wait))
     }
 
     fn placements(&self, templates: &[&Figures]) -> Option<Chart> {

@@ -2,6 +2,7 @@
 
 use crate::model::{Figure, Goal, Unit};
 use crate::report::chart::{self, Axis, Chart, Series};
+use crate::study::goals::Verdict;
 use crate::study::trial::Assessment;
 
 /// Waits are shown up to this many times the limit, or the least of them if that is higher.
@@ -15,9 +16,19 @@ pub(super) struct Site<'a> {
     pub holds: bool,
 }
 
-/// Shows the figure of the first goal on waits, or else the p95.
-pub(super) fn against(across: &str, goals: &[Goal], sites: &[Site], answer: Option<Site>) -> Chart {
-    let on_waits = goals.iter().position(|goal| goal.measure.figure.unit() == Unit::Seconds);
+/// Shows the figure of the goal on waits that is missed most often, or else the p95.
+pub(super) fn against(
+    across: &str,
+    goals: &[Goal],
+    sites: &[Site],
+    answer: Option<Site>,
+) -> Option<Chart> {
+    let misses = |&at: &usize| {
+        let judged = sites.iter().filter_map(|site| site.assessment.goals.get(at));
+        judged.filter(|it| it.verdict != Verdict::Met).count()
+    };
+    let on_waits = (0..goals.len()).filter(|&at| goals[at].measure.figure.unit() == Unit::Seconds);
+    let on_waits = on_waits.rev().max_by_key(misses);
     let name = on_waits.map_or(Figure::WaitP95.name().into(), |at| goals[at].measure.to_string());
     let limit = on_waits.map(|at| goals[at].limit);
     let wait = |site: &Site| match on_waits {
@@ -30,12 +41,14 @@ pub(super) fn against(across: &str, goals: &[Goal], sites: &[Site], answer: Opti
     };
     let series = [
         series("seems to meet the goals", &mut sites.iter().filter(|site| site.holds)),
-        series("does not", &mut sites.iter().filter(|site| !site.holds)),
+        series("misses a goal", &mut sites.iter().filter(|site| !site.holds)),
         series("the answer", &mut answer.iter()),
     ];
-    let least = sites.iter().filter_map(wait).reduce(f64::min).unwrap_or(0.0);
+    let least = sites.iter().filter_map(wait).reduce(f64::min)?;
     let scale = limit.or(answer.as_ref().and_then(wait)).unwrap_or(0.0).max(least);
-    let y = Axis::of(Unit::Seconds, [HEIGHT * scale]).titled("longer waits are at the top edge");
+    let y = Axis::of(Unit::Seconds, [HEIGHT * scale]).titled("wait (longer ones at the top edge)");
     let x = Axis::spanning(Unit::Jobs, sites.iter().map(|site| site.across)).titled(across);
-    chart::scatter_with_limit(&format!("{name} against {across}"), x, y, &series, limit)
+    let title =
+        format!("{name} against {across}{}", limit.map_or("", |_| "; the line is the goal"));
+    Some(chart::scatter_with_limit(&title, x, y, &series, limit))
 }

@@ -22,7 +22,7 @@ impl Answer {
             }
             Some(factor) => format!("the load can grow by a factor of {factor}"),
             None if *is_partial => "no load so far meets the goals".into(),
-            None => "no headroom; the goals hold at no load".into(),
+            None => "no headroom; the goals are missed at any load".into(),
         };
         if let Some(holds) = holds {
             let load = (headroom.load * holds.factor * 1e6).round() / 1e6;
@@ -37,6 +37,7 @@ impl Answer {
             answer
                 .blocks
                 .push(Block::Text(format!("At {factor} times the load, {}.", words::miss(worst))));
+            answer.blocks.extend(words::remedy(worst).map(|remedy| Block::Text(remedy.into())));
         }
         answer.blocks.extend(binds.as_ref().map(|binds| {
             let (share, what) = (human::share(binds.share), words::bottleneck(binds));
@@ -58,7 +59,7 @@ impl Answer {
         let sites = Vec::from_iter(headroom.tried.iter().map(site));
         let chosen = holds.as_ref().map(site);
         let chart = charts::against("the factor on the load", &demands.goals, &sites, chosen);
-        answer.charts.push(("wait-against-load".into(), chart));
+        answer.charts.extend(chart.map(|chart| ("wait-against-load".into(), chart)));
         answer.json = json::demands(demands, headroom.warmup);
         answer.json.extend(object([
             ("factor", holds.as_ref().map(|level| number(level.factor)).into()),

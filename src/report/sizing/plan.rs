@@ -43,7 +43,7 @@ impl Answer {
             |it: &&Candidate| best.is_none_or(|best| it.cost <= DEAREST_SHOWN * best.across);
         let sites = Vec::from_iter(planning.tried.iter().filter(is_shown).map(Site::of));
         let chart = charts::against("cost", &planning.demands.goals, &sites, best);
-        answer.charts.push(("wait-against-cost".into(), chart));
+        answer.charts.extend(chart.map(|chart| ("wait-against-cost".into(), chart)));
         answer.json = document(planning, reason);
         answer
     }
@@ -100,7 +100,7 @@ fn reason(nearest: &Candidate, bottleneck: Option<&Bottleneck>) -> String {
     let mut sentences = vec![format!("At best, {}.", words::miss(&nearest.worst))];
     if let Some(bottleneck) = bottleneck {
         let verdict = match bottleneck.cause {
-            Cause::Capacity => "The range is too small",
+            Cause::Capacity => "The range gives too little room",
             Cause::Control => "More execution nodes will not help",
             _ => "More nodes will not help",
         };

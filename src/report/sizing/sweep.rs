@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Answer, Block, json, sweep_charts};
-use crate::model::{Breakdown, Figure, Unit};
+use crate::model::{Breakdown, Figure, Measure, Subject, Unit, quoted};
 use crate::report::csv::Csv;
 use crate::report::json::{Object, figures, number, object};
 use crate::report::table::{Cell, Table};
@@ -77,8 +77,10 @@ impl Answer {
         let each = human::count(sweep.replications as f64, "replication");
         answer.headline = format!("{done}{}, {each} each", human::count(size as f64, "scenario"));
         answer.blocks.push(Block::Table(table(sweep, swept)));
+        let goals = Vec::from_iter(sweep.goals.iter().map(|goal| quoted(&goal.text)));
+        answer.notes.extend((!goals.is_empty()).then(|| format!("Goals: {}.", goals.join(", "))));
         if swept.iter().any(|it| it.flaw().is_some()) {
-            let note = "The charts leave blank the waits of a site that does not keep up, since they \
+            let note = "The charts leave out the waits of a site that does not keep up, since they \
                         depend on the length of the run.";
             answer.notes.push(note.into());
         }
@@ -102,7 +104,11 @@ fn table(sweep: &Sweep, swept: &[Swept<Summary>]) -> Table {
     let has_goals = !sweep.goals.is_empty();
     let paths = sweep.grid.axes().iter().map(|axis| axis.path());
     let titles = paths.chain(["cost"]).chain(HEADLINE_FIGURES.map(human::title));
-    let mut table = Table::new(titles.chain([if has_goals { "goals" } else { "" }]));
+    let is_shown =
+        |it: &Measure| it.subject == Subject::Overall && HEADLINE_FIGURES.contains(&it.figure);
+    let others = sweep.goals.iter().filter(|goal| !is_shown(&goal.measure));
+    let titles = titles.map(String::from).chain(others.clone().map(|it| it.measure.to_string()));
+    let mut table = Table::new(titles.chain([if has_goals { "goals" } else { "" }.into()]));
     for each in swept {
         let values = sweep.grid.overrides(&each.point).into_iter().map(|it| Cell::name(it.value()));
         let figures = HEADLINE_FIGURES.map(|figure| match figure.unit() {
@@ -111,7 +117,12 @@ fn table(sweep: &Sweep, swept: &[Swept<Summary>]) -> Table {
         });
         let remark = each.flaw().map(String::from).or(has_goals.then(|| each.verdict_name()));
         let cells = values.chain([Cell::value(each.cost, Unit::Jobs)]).chain(figures);
-        table.row(cells.chain([remark.unwrap_or_default().into()]));
+        let others = others.clone().map(|goal| {
+            let judged = each.goals.iter().find(|it| it.goal == *goal);
+            let estimate = judged.and_then(|it| it.rows[0].estimate.as_ref());
+            Cell::without_interval(estimate, goal.measure.figure.unit())
+        });
+        table.row(cells.chain(others).chain([remark.unwrap_or_default().into()]));
     }
     table
 }

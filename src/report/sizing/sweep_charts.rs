@@ -30,13 +30,18 @@ pub(super) fn charts(sweep: &Sweep, swept: &[Swept<Summary>]) -> Vec<(String, Ch
     }
     let [across, down, ..] = axes else { return charts };
     let panels = swept.iter().map(|it| &it.point).filter(|point| point[..2] == [0, 0]);
+    let figure = Figure::WaitP95;
+    let values = swept.iter().filter_map(|it| Some(figure_at(&it.point, figure)?.value));
+    let most = values.fold(0.0, f64::max);
     for (number, corner) in (1..).zip(panels.take(MOST_HEAT_MAPS)) {
-        let figure = Figure::WaitP95;
         let others = sweep.grid.overrides(corner).into_iter().skip(2).map(|it| format!(", {it}"));
         let title = format!("{}{}", human::title(figure), others.collect::<String>());
-        let value = |x, y| Some(figure_at(&[&[x, y], &corner[2..]].concat(), figure)?.value);
+        let value = |x, y| {
+            let each = at.get(&[&[x, y], &corner[2..]].concat())?;
+            each.flaw().map(|_| f64::INFINITY).or(each.figure(figure).map(|it| it.value))
+        };
         let [x, y] = [across, down].map(|axis| Axis::names(axis.values()).titled(axis.path()));
-        let map = chart::heat_map(&title, x, y, figure.unit(), value);
+        let map = chart::heat_map(&title, x, y, figure.unit(), most, value);
         charts.push((format!("{}-map-{number}", file(figure)), map));
     }
     charts

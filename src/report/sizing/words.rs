@@ -13,12 +13,7 @@ pub(super) const PARTIAL: &str = "Partial: the study was interrupted, and this i
 
 /// `--set` arguments that a POSIX shell passes on unchanged.
 pub(super) fn arguments(set: &[Override]) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_.=/:,+%".contains(letter);
-    let argument = |change: &Override| match change.to_string() {
-        text if text.chars().all(is_plain) => format!("--set {text}"),
-        text => format!("--set '{}'", text.replace('\'', r"'\''")),
-    };
-    set.iter().map(argument).collect::<Vec<_>>().join(" ")
+    set.iter().map(human::set_argument).collect::<Vec<_>>().join(" ")
 }
 
 /// Each goal with its figure.
@@ -118,11 +113,14 @@ fn of_fault(fault: &Fault) -> String {
 
 /// What to do about a fault that no amount of the same capacity cures.
 pub(super) fn remedy(assessment: &Assessment) -> Option<&'static str> {
+    if assessment.measures_nothing() {
+        return Some("Set the goal on a group that has jobs and capacity, as `groups.NAME.` does.");
+    }
     Some(match assessment.faults.first()? {
         Fault::NeverStart(_) if assessment.out.is_empty() => {
             "`forkcast check` shows what those jobs lack."
         }
-        Fault::NeverStart(_) => "Those jobs have no other node; vary the count of that pool too.",
+        Fault::NeverStart(_) => "Those jobs have no other node; let that pool have more.",
         Fault::Dropped(_) => "If that is acceptable, allow it with `--max-skipped`.",
         Fault::Overfills(_) => {
             "A plan may not rely on that: offer larger nodes, or let the small ones go down to 0."
@@ -149,7 +147,7 @@ pub(super) fn bottleneck(Bottleneck { cause, place, .. }: &Bottleneck) -> String
 /// What would shorten a wait of this cause.
 pub(super) fn cure(cause: Cause) -> &'static str {
     match cause {
-        Cause::Capacity => "Widen the ranges, or vary the nodes of that group.",
+        Cause::Capacity => "Widen the ranges, or vary nodes that are in that group.",
         Cause::Control => "Vary the control nodes, or widen their range.",
         Cause::GroupCap => {
             "Vary that group's `max_concurrent_jobs` or `max_forks`, or widen the range."

@@ -55,6 +55,8 @@ impl ValidationReport<'_> {
 }
 
 fn sides(title: &str, x: Axis, [recorded, simulated]: &[Vec<(f64, f64)>; 2]) -> Chart {
+    let hidden = simulated.iter().zip(recorded).all(|(one, other)| one == other || one.1.is_nan());
+    let title = &format!("{title}{}", if hidden { "; the two lines coincide" } else { "" });
     let series = [("simulated", simulated), ("recorded", recorded)];
     let series = series.map(|(name, points)| Series::new(name, points.iter().copied()));
     chart::lines(title, x, Axis::of(Unit::Seconds, series.iter().flat_map(Series::values)), &series)

@@ -28,6 +28,9 @@ impl ValidationReport<'_> {
                 screen.gap().table(&table);
             }
         }
+        if self.validation.groups.len().max(self.validation.templates.len()) > MOST_ROWS {
+            screen.line(format!("Each table has the {MOST_ROWS} rows that differ most."));
+        }
         screen.gap().verbatim(format!("Full results: {}", folder.join(PAGE).display()));
         screen
     }

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 
 use crate::model::{GroupId, InventoryId, NodeId, OrganizationId, TemplateId, quoted};
 use crate::scenario::problem::Problems;
+use crate::scenario::spelling::composed;
 use crate::scenario::tree::Word;
 
 /// The things of one kind, by name.
@@ -20,15 +21,15 @@ impl<T: Clone> Names<T> {
     }
 
     pub fn declare(&mut self, name: &Word, thing: T, problems: &mut Problems) {
-        if self.known.contains_key(&name.text) {
+        if self.known.contains_key(&*composed(&name.text)) {
             let cause = format!("there is another {} called {}", self.noun, quoted(&name.text));
             return problems.add(name.span.problem(cause).remedy("rename one, or remove it"));
         }
-        self.known.insert(name.text.clone(), thing);
+        self.known.insert(composed(&name.text).into(), thing);
     }
 
     pub fn find(&self, name: &Word, problems: &mut Problems) -> Option<T> {
-        let found = self.known.get(&name.text).cloned();
+        let found = self.known.get(&*composed(&name.text)).cloned();
         // An empty name stands in for one that has been reported.
         if found.is_none() && !name.text.is_empty() {
             let cause = format!("there is no {} called {}", self.noun, quoted(&name.text));

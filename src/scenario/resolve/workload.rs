@@ -148,6 +148,13 @@ impl Resolver<'_> {
             let rule = self.problems.keep(rule.map_err(|cause| entry.rrule.span.problem(cause)));
             if let Some((request, rule)) = request.zip(rule).filter(|_| entry.enabled) {
                 self.need_duration(&entry.node, "schedules");
+                let start = self.model.start;
+                let end = self.model.duration.unwrap_or_default().date(start);
+                if rule.begins_after(end) {
+                    let cause = "a schedule begins only after the run has ended, so it never fires; \
+                                 give the scenario a later `start`";
+                    self.problems.warn(entry.rrule.span.problem(cause));
+                }
                 let name = entry.name.text.to_string();
                 self.model.schedules.push(Schedule { name, request, rule });
             }

@@ -63,8 +63,9 @@ impl Demand {
     pub fn grow(&self, evidence: &Evidence, group: GroupId) -> (u32, Vec<Override>) {
         let model = evidence.model;
         let slots = self.slots_in(model, group);
+        let caps = self.raise_caps(model, group, slots + self.slots_to_add(slots));
         if model.groups[group].is_container_group {
-            return (0, self.raise_caps(model, group, slots + self.slots_to_add(slots)));
+            return (0, caps);
         }
         // A change that names a whole entry would strike its new nodes too.
         let changed = model.changes.iter().filter_map(|change| match change.effect {
@@ -77,7 +78,7 @@ impl Demand {
         let largest = sizes.filter(|it| it.1 > 0.0).max_by(|one, other| one.1.total_cmp(&other.1));
         let Some((node, each)) = largest else { return (0, vec![]) };
         let added = (self.slots_to_add(slots) / each).ceil() as u32;
-        (added, add_nodes(evidence, group, &node.pool, added))
+        (added, [add_nodes(evidence, group, &node.pool, added), caps].concat())
     }
 
     fn raise_caps(&self, model: &Model, group: GroupId, slots: f64) -> Vec<Override> {
@@ -87,7 +88,7 @@ impl Demand {
             ("max_forks", caps.max_forks, (slots * self.impact).ceil() as u32),
         ];
         let binding = raised.into_iter().filter(|&(_, cap, wanted)| (1..wanted).contains(&cap));
-        let lasting = binding.filter(|_| !has_timed_caps(model, group));
+        let lasting = binding.filter(|_| !has_timed_caps(model, group) && !self.is_for_control);
         lasting.map(|(key, _, wanted)| on_group(model, group, key, wanted)).collect()
     }
 }

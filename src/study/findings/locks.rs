@@ -14,6 +14,8 @@ use crate::stats::RowId;
 
 /// A group that is busier than this has no room for a template's jobs to overlap.
 const CROWDED: f64 = 0.85;
+/// A job that waits this share of its run time for room needs more of it.
+const QUEUED: f64 = 0.2;
 /// An advised cache timeout spans this many gaps between launches.
 const LAUNCHES_FOR_EACH_UPDATE: f64 = 5.0;
 const ROUND_TIMEOUT_MINUTES: [u64; 6] = [5, 15, 30, 60, 240, 1440];
@@ -34,6 +36,10 @@ pub(super) fn one_at_a_time(evidence: &Evidence, waiters: &mut Unexplained) -> V
 
 /// Where its groups have no room for a second job, lifting the lock alone would gain nothing.
 fn allow_overlap(evidence: &Evidence, waiter: &Waiter) -> (Option<GroupId>, Vec<Override>) {
+    let mut settings =
+        vec![on_template(evidence.model, waiter.template, "allow_simultaneous", true)];
+    let queued = queued_child(evidence, waiter);
+    let waiter = queued.unwrap_or(waiter);
     let (model, demand) = (evidence.model, Demand::of(evidence, &[waiter]));
     let groups = evidence.catalog.route(waiter.shape).choices.iter().map(|choice| choice.group);
     let (mut slots, mut usable) = (0.0, 0.0);
@@ -42,10 +48,27 @@ fn allow_overlap(evidence: &Evidence, waiter: &Waiter) -> (Option<GroupId>, Vec<
         slots += own;
         usable += own * (CROWDED - evidence.busy(group).unwrap_or(0.0)).max(f64::MIN_POSITIVE);
     }
-    let crowded = waiter.home.filter(|_| slots < 2.0 || usable < demand.shortfall.max(1e-9));
-    let mut settings = vec![on_template(model, waiter.template, "allow_simultaneous", true)];
+    let crowded = waiter
+        .home
+        .filter(|_| queued.is_some() || slots < 2.0 || usable < demand.shortfall.max(1e-9));
     settings.extend(crowded.into_iter().flat_map(|group| demand.grow(evidence, group).1));
     (crowded, settings)
+}
+
+/// A workflow holds its lock while its nodes or slices wait for room. This is the one that waits
+/// most, if that makes the workflow much longer.
+fn queued_child<'e>(evidence: &'e Evidence, waiter: &'e Waiter) -> Option<&'e Waiter> {
+    let mut below = IndexSet::<_>::from([waiter.shape]);
+    let mut visited = 0;
+    while let Some(&shape) = below.get_index(visited) {
+        below.extend(evidence.catalog.shapes[shape].children.iter().copied());
+        visited += 1;
+    }
+    let templates = below.iter().map(|&shape| evidence.catalog.shapes[shape].template);
+    let children = templates.filter_map(|template| evidence.waiters.get(&template));
+    let most =
+        children.max_by(|one, other| one.secs(Hold::Room).total_cmp(&other.secs(Hold::Room)));
+    most.filter(|child| child.secs(Hold::Room) > QUEUED * waiter.run_secs)
 }
 
 pub(super) fn limits(evidence: &Evidence, waiters: &mut Unexplained) -> Vec<Finding> {

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-use crate::model::{Effect, Fallback, GroupId, Level, Model, Shape, TemplateId, TemplateKind};
-use crate::scenario::{Override, path_step};
+use crate::model::{
+    Effect, Fallback, GroupId, Level, Model, Shape, TemplateId, TemplateKind, path_step,
+};
+use crate::scenario::Override;
 
 pub(super) fn path(list: &str, name: &str, key: &str) -> String {
     format!("{list}.{}.{key}", path_step(name))

@@ -212,6 +212,9 @@ impl Search<'_> {
     fn winner(&self) -> Result<Option<Best>, StudyError> {
         let Some((point, tried)) = self.best() else { return Ok(None) };
         let source = self.space.grid.source().with(&self.space.grid.overrides(point))?;
+        // Under its own name, a run of the plan leaves the results of the site alone.
+        let name = format!("{}-planned", source.get("name")?.concat());
+        let source = source.with(&[Override::new("name", serde_json::Value::from(name))])?;
         let neighbours =
             self.neighbours(point).iter().filter_map(|it| self.candidate(it)).collect();
         let found = self.candidate(point).zip(tried.trial.sample().cloned());

@@ -45,6 +45,11 @@ pub struct Assessment {
 }
 
 impl Assessment {
+    /// Whether it fails only for a goal about jobs or capacity that the site does not have.
+    pub fn measures_nothing(&self) -> bool {
+        self.faults.is_empty() && self.worst_goal().is_some_and(|it| it.rows[0].estimate.is_none())
+    }
+
     pub(super) fn halted(out: Vec<String>, halt: Halt, goals: usize) -> Self {
         Self {
             out,

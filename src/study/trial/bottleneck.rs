@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Examiner, FIRM, Fault, Trial, outage};
 use crate::engine::{Cause, Halt};
-use crate::model::{Figure, Model, Shape};
+use crate::model::{Figure, Model, Shape, Unit};
 use crate::stats::{Detail, Row, RowId, Sample};
 use crate::study::{Simulation, SimulationError, StudyError};
 
@@ -30,7 +30,8 @@ impl Examiner<'_> {
     ) -> Result<Option<Bottleneck>, StudyError> {
         let Some((case, worst)) = trial.worst_case().zip(trial.worst()) else { return Ok(None) };
         let fault = worst.faults.first();
-        if !matches!(fault, None | Some(Fault::Growing(..) | Fault::Dropped(_))) {
+        let is_about_waits = matches!(fault, None | Some(Fault::Growing(..) | Fault::Dropped(_)));
+        if !is_about_waits || worst.measures_nothing() {
             return Ok(None);
         }
         let trace = |model| self.trace(outage::without(model, &case.out));
@@ -46,6 +47,16 @@ impl Examiner<'_> {
         let before =
             lighter.and_then(|(_, it)| Some(it.rows().find(|it| it.id == row.id)?.causes()));
         let (now, before) = (row.causes(), before.unwrap_or_default());
+        // No other cure can meet a goal that dispatch alone breaks.
+        let dispatch = now.secs(&[Cause::Startup]);
+        if let Some(missed) = worst.worst_goal().filter(|_| fault.is_none())
+            && missed.goal.measure.figure.unit() == Unit::Seconds
+            && let Some(figure) = &missed.rows[0].estimate
+            && dispatch > missed.goal.limit
+        {
+            let share = (dispatch / figure.value).min(1.0);
+            return Ok(Some(Bottleneck { cause: Cause::Startup, share, place: None }));
+        }
         let secs = |cause: Cause| (now.secs(&[cause]) - before.secs(&[cause])).max(0.0);
         let total: f64 = Cause::ALL.into_iter().map(secs).sum();
         let main = Cause::ALL.into_iter().max_by(|&one, &other| secs(one).total_cmp(&secs(other)));

@@ -159,3 +159,12 @@ fn one_failing_side_of_several_fails_the_command() {
     let flags = ["--variant", SMALLER, "--fail-if", "wait.mean > +10%"];
     assert_says(&vary(RANDOM, LARGER, &flags).exits(1).stdout, "All sides against site");
 }
+
+#[test]
+fn a_gate_that_is_written_like_a_goal_is_warned_of() {
+    let folder = crate::support::Folder::with_site("instances: [{hostname: exec, capacity: 6}]");
+    let warnings =
+        |gate| folder.run(&["compare", "site.yaml", "site.yaml", "--fail-if", gate]).stderr;
+    assert!(warnings("wait.p95 < +10%").contains("did you mean `>`?"));
+    assert_eq!(warnings("wait.p95 > +10%") + &warnings("throughput < -10%"), "");
+}

@@ -56,24 +56,45 @@ fn the_preset_the_phase_and_the_delays_are_recovered() {
         ("astra", "startup: 6s", "", ["preset: astra", "startup: 6s", "is_container_group: true"]),
     ] {
         let folder = imported(kubernetes(policy, settings, batch));
-        expected.iter().for_each(|part| assert_has(&folder.read("site/site.yaml"), part));
+        expected.iter().for_each(|part| assert_has(&folder.read("site/common.yaml"), part));
         assert_eq!(validation(&folder)["matched"], 1.0);
     }
 }
 
-#[test]
-fn times_that_jitter_give_settings_near_the_true_ones() {
-    let mut api = kubernetes("awx", "startup: 4s, task_manager_phase: 11s", "");
+/// With each job's start and end moved by up to so many milliseconds.
+fn jittered(mut api: Api, most: i64) -> Api {
     api.edit("unified_jobs", |job| {
-        let jitter =
-            jiff::SignedDuration::from_millis(job["id"].as_i64().unwrap() * 7919 % 600 - 300);
+        let millis = job["id"].as_i64().unwrap() * 7919 % (2 * most) - most;
+        let jitter = jiff::SignedDuration::from_millis(millis);
         for key in ["started", "finished"] {
             job[key] = json!(
                 job[key].as_str().map(|date| date.parse::<jiff::Timestamp>().unwrap() + jitter)
             );
         }
     });
-    let result = validation(&imported(api));
+    api
+}
+
+#[test]
+fn starts_that_vary_widely_bring_neither_another_preset_nor_delays_by_group() {
+    let api = kubernetes("awx", "startup: 8s, task_manager_phase: 12s", "");
+    let common = imported(jittered(api, 5000)).read("site/common.yaml");
+    assert_has(&common, "preset: awx");
+    assert_eq!(common.matches("startup:").count(), 1, "{common}");
+}
+
+#[test]
+fn a_site_of_uncapped_pods_has_its_control_nodes_varied() {
+    let site =
+        KUBERNETES.replace(", max_concurrent_jobs: 4", "").replace(", max_forks: 45 BATCH", "");
+    let folder = imported(controller(&format!("settings: {{is_k8s: true}}{site}")));
+    assert_has(&folder.read("site/scenario.yaml"), "instances.task.count=1..8");
+}
+
+#[test]
+fn times_that_jitter_give_settings_near_the_true_ones() {
+    let api = kubernetes("awx", "startup: 4s, task_manager_phase: 11s", "");
+    let result = validation(&imported(jittered(api, 300)));
     assert_near(&result["settings"]["startup"], 4.0, 0.1);
     assert_near(&result["settings"]["task_manager_phase"], 11.0, 0.05);
     assert_near(

@@ -11,7 +11,7 @@ fn the_replay_matches_the_record_job_for_job() {
     }
     assert_eq!(result["recorded"]["jobs"], 496);
     assert_eq!(result["simulated"], result["recorded"]);
-    assert_has(&folder.read("site/site.yaml"), "preset: awx");
+    assert_has(&folder.read("site/common.yaml"), "preset: awx");
     // 343 playbooks, 13 commands and 20 workflows by people; 42 playbooks and 3 sliced by schedules.
     assert_eq!(folder.read("site/launches.csv").lines().count(), 1 + 421);
 }
@@ -161,4 +161,24 @@ fn a_second_import_replaces_its_own_files_but_no_edited_one() {
     let before = files(&folder);
     assert_has(&import(&folder, &server, &[]).exits(2).stderr, "scenario.yaml");
     assert_eq!(files(&folder), before);
+}
+
+#[test]
+fn no_other_command_replaces_an_import() {
+    let folder = imported(vms());
+    let before = files(&folder);
+    folder.write("other.yaml", "instances: [{hostname: exec, capacity: 6}]");
+    for command in [["run", "other.yaml"], ["validate", "site"]] {
+        let ran = folder.run(&[&command[..], &["--out", "site"]].concat()).exits(2);
+        assert_has(&ran.stderr, "it holds an import");
+    }
+    assert_eq!(files(&folder), before);
+}
+
+#[test]
+fn the_shared_file_has_no_nodes_whose_edits_a_scenario_would_ignore() {
+    let files = files(&imported(vms()));
+    assert!(!files["common.yaml"].contains("instances:"));
+    assert_has(&files["replay.yaml"], "instances:");
+    assert!(!files["scenario.yaml"].contains("remove"));
 }

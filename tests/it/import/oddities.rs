@@ -93,7 +93,7 @@ fn any_name_survives_and_shared_ones_are_told_apart() {
     }
     let folder = exact(api);
     for name in ["Deploy (Applications)", "Deploy (Network)", "Release (project)"] {
-        assert_has(&folder.read("site/site.yaml"), name);
+        assert_has(&folder.read("site/common.yaml"), name);
     }
     assert_has(&folder.read("site/history.csv"), "\"'=1+1");
     folder.run(&["validate", "site", "--out", "page"]).exits(0);
@@ -170,7 +170,7 @@ fn bulk_launches_become_one_workflow() {
         }
     }
     let folder = exact(api);
-    assert_eq!(folder.read("site/site.yaml").matches("Bulk Job Launch").count(), 1);
+    assert_eq!(folder.read("site/common.yaml").matches("Bulk Job Launch").count(), 1);
     assert_eq!(folder.read("site/launches.csv").lines().count(), 1 + 421 + 2);
 }
 

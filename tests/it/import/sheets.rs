@@ -78,8 +78,8 @@ fn a_sheet_as_people_save_it_gives_the_clean_result() {
         files(&folder)
     });
     assert_eq!(clean, messy);
-    assert_has(&clean["site.yaml"], "startup: 2s");
-    assert!(!clean["site.yaml"].contains("arrivals"));
+    assert_has(&clean["common.yaml"], "startup: 2s");
+    assert!(!clean["common.yaml"].contains("arrivals"));
     assert_has(&clean["scenario.yaml"], "{hostname: exec, count: 1, capacity: 50}");
 }
 
@@ -99,9 +99,17 @@ fn a_faulty_sheet_is_refused_with_its_line_and_nothing_is_written() {
         (SHEET.replace("2025-04-13T09:00:00Z", "03/04/2025 09:00"), "line 4: column `created`"),
         (SHEET.replace("\nDeploy", "\n1,Deploy").replace("template", "id,template"), "has this id"),
         ("template,created,started,finished\n".into(), "no jobs"),
+        ("template,created,started,finished\nDeploy,2025-04-13,,\n".into(), "no job has a start"),
     ] {
         let folder = Folder::with_site(SITE);
         assert_has(&import_sheet(&folder, "site.yaml", sheet).exits(2).stderr, message);
         assert!(!folder.path("site").exists());
     }
+}
+
+#[test]
+fn rows_that_finished_without_a_start_are_counted_in_a_warning() {
+    let sheet = SHEET.replace("2025-04-13T09:00:02Z", "");
+    let ran = import_sheet(&Folder::with_site(SITE), "site.yaml", sheet).exits(0);
+    assert_has(&ran.stderr, "count as canceled, and are left out (1)");
 }

@@ -145,3 +145,26 @@ mod unix {
         assert_eq!(listing(&folder, "."), ["site.yaml"]);
     }
 }
+
+#[test]
+fn two_results_for_one_file_are_refused_before_anything_is_written() {
+    let folder = Folder::with_site(PERIODIC);
+    assert_refused(&folder, &["--job-log", "both", "--save-baseline", "./both"], "two results");
+    assert_refused(&folder, &["--out", "out", "--job-log", "out/groups.csv"], "two results");
+    let both = ["--variant=load=2", "--markdown=both", "--junit=both"];
+    folder.run(&[&["compare", "site.yaml"], &both[..]].concat()).exits(2);
+    assert_eq!(listing(&folder, "."), ["site.yaml"]);
+}
+
+#[test]
+fn a_job_log_in_the_folder_goes_with_its_run_and_a_baseline_stays() {
+    let folder = Folder::with_site(PERIODIC);
+    let run = ["run", "site.yaml", "--out=out"];
+    for _ in 0..2 {
+        let files = ["--job-log=out/jobs.csv", "--save-baseline=out/main.json"];
+        folder.run(&[&run[..], &files].concat()).exits(0);
+        assert!(folder.path("out/jobs.csv").exists());
+    }
+    folder.run(&run).exits(0);
+    assert!(!folder.path("out/jobs.csv").exists() && folder.path("out/main.json").exists());
+}

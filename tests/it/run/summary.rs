@@ -127,3 +127,53 @@ fn colour_is_only_for_those_who_want_it() {
     assert!(!has_colour(folder.command().env("CLICOLOR_FORCE", "1")));
     assert!(!has_colour(folder.command().env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE")));
 }
+
+#[test]
+fn a_percentile_at_a_fixed_delay_is_that_delay_however_many_jobs_there_are() {
+    for startup in [10, 45, 420] {
+        let folder = Folder::with_site(&format!(
+            "duration: 1d\nsettings: {{startup: {startup}}}
+instance_groups: [{{name: default, is_container_group: true}}]
+job_templates: [{{name: work, allow_simultaneous: true, duration: 1s}}]
+arrivals: [{{template: work, rate: 300/h}}]"
+        ));
+        let goal = format!("--expect=wait.p95 < {startup}s");
+        let summary = folder.run(&["run", "site.yaml", "--json", &goal]).exits(1).json();
+        for row in [&summary, &summary["templates"][0]] {
+            assert_eq!(row["wait"]["p95"].as_f64(), Some(startup.into()));
+        }
+    }
+}
+
+#[test]
+fn a_name_with_backticks_is_whole_in_the_pages_findings() {
+    let folder = Folder::with_site(
+        "instances: [{hostname: exec, capacity: 6}]
+job_templates: [{name: 'a `b` c', duration: 1h}]
+launches: [{at: 0, template: 'a `b` c'}, {at: 0, template: 'a `b` c'}]",
+    );
+    folder.run(&["run", "site.yaml", "--out=out"]).exits(0);
+    assert!(folder.read("out/report.html").contains("<code>a `b` c</code> runs one job at a time"));
+}
+
+#[test]
+fn a_schedule_that_begins_after_the_run_is_warned_of() {
+    let folder = Folder::with_site(
+        "duration: 7d\ninstances: [{hostname: exec, capacity: 6}]
+job_templates: [{name: work, duration: 1s}]
+schedules: [{name: new, template: work, rrule: 'DTSTART:20270101T000000Z RRULE:FREQ=DAILY;INTERVAL=1'}]",
+    );
+    assert!(folder.run(&["check", "site.yaml"]).exits(0).stderr.contains("it never fires"));
+    assert_eq!(folder.run(&["check", "site.yaml", "--set=start=2027-01-01"]).exits(0).stderr, "");
+}
+
+#[test]
+fn a_name_is_found_however_its_accents_are_saved() {
+    let folder = Folder::with_site(
+        "instances: [{hostname: exec, capacity: 6}]\nlaunches: launches.csv
+job_templates: [{name: D\u{e9}ploy, duration: 1s}]",
+    );
+    folder.write("launches.csv", "at,template\n0,De\u{301}ploy\n");
+    let summary = folder.run(&["run", "site.yaml", "--json"]).exits(0).json();
+    assert_eq!(summary["templates"][0]["name"], "D\u{e9}ploy");
+}

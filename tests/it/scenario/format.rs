@@ -1,7 +1,7 @@
 //! What the keys mean.
 
+use forkcast::model::path_step;
 use forkcast::model::{Distribution, Effect, GlobalGroups, GroupId, TemplateKind, Time, Wake};
-use forkcast::scenario::path_step;
 use proptest::prelude::*;
 
 use super::*;

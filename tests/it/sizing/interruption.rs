@@ -34,6 +34,10 @@ fn each_command_writes_what_it_has_and_marks_it_partial() {
         + "projects: [{name: p, duration: 1s}]\nlaunches: [{at: 0, template: p, forks: 1}]";
     for (command, more) in [("plan", COUNTS), ("sweep", COUNTS), ("headroom", "--seed=2")] {
         let folder = Folder::with_site(&site);
+        let has_earlier = command == "sweep";
+        if has_earlier {
+            folder.run(&["run", "site.yaml", "--set=duration=1m", "--out=out"]).exits(0);
+        }
         let mut child = Command::new(env!("CARGO_BIN_EXE_forkcast"))
             .args([command, "site.yaml", GOAL, more, "--set=instances.exec.count=16", "--out=out"])
             .current_dir(folder.path(""))
@@ -45,7 +49,9 @@ fn each_command_writes_what_it_has_and_marks_it_partial() {
         warnings.read_line(&mut String::new()).unwrap();
         Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
         assert_says(Ran::from(child.wait_with_output().unwrap()).exits(130).stdout, "Partial");
-        assert_says(folder.read(&format!("out/{command}.json")), r#""partial": true"#);
-        assert_says(folder.read("out/report.html"), "Partial");
+        let out = if has_earlier { "out/partial" } else { "out" };
+        assert_eq!(folder.path("out/summary.json").exists(), has_earlier);
+        assert_says(folder.read(&format!("{out}/{command}.json")), r#""partial": true"#);
+        assert_says(folder.read(&format!("{out}/report.html")), "Partial");
     }
 }

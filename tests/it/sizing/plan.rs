@@ -86,7 +86,7 @@ fn where_nothing_meets_the_goal_it_says_why() {
 
     let short = json("plan", MMC, &["--vary=instances.exec.count=1..12", GOAL], 1);
     assert_eq!((&short["best"], &short["nearest"]["set"][COUNT]), (&Value::Null, &12.into()));
-    assert_says(&short["reason"], "The range is too small");
+    assert_says(&short["reason"], "The range gives too little room");
 }
 
 #[test]
@@ -116,4 +116,26 @@ fn a_question_that_cannot_be_answered_is_refused() {
     ] {
         assert_says(study("plan", MMC, &args).exits(2).stderr, words);
     }
+}
+
+#[test]
+fn a_goal_that_dispatch_alone_breaks_is_put_down_to_it() {
+    let args = ["--vary=instances.exec.count=11..12", GOAL, "--set=settings.startup=5s"];
+    assert_eq!(json("plan", MMC, &args, 1)["bottleneck"]["cause"], "startup");
+}
+
+#[test]
+fn a_goal_with_nothing_to_measure_blames_no_wait() {
+    let args = ["--vary=instances.exec.count=12..14", "--goal=groups.controlplane.wait.p95 <= 1m"];
+    let answer = json("plan", MMC, &args, 1);
+    assert_eq!(answer["bottleneck"], Value::Null);
+    assert_says(&answer["reason"], "Set the goal on a group that has jobs");
+}
+
+#[test]
+fn a_run_of_the_plan_has_a_folder_of_its_own() {
+    let folder = Folder::with_site(MMC);
+    folder.run(&["plan", "site.yaml", COUNTS, GOAL, "--out=out"]).exits(0);
+    folder.run(&["run", "out/plan.yaml", "--replications=1"]).exits(0);
+    assert!(folder.path("output/site-planned").exists() && !folder.path("output/site").exists());
 }

@@ -88,3 +88,11 @@ fn a_value_that_makes_no_scenario_leaves_no_files() {
     assert_says(ran.exits(2).stderr, "instances.exec.count=x");
     assert!(!folder.path("out").exists());
 }
+
+#[test]
+fn the_table_has_the_figure_of_each_goal() {
+    let args = ["--vary=instances.exec.count=13,14", "--goal=wait.p99 <= 1m", "--replications=2"];
+    let printed = study("sweep", MMC, &args).exits(0).stdout;
+    assert_says(&printed, "utilization wait.p99 goals");
+    assert_says(&printed, "Goals: `wait.p99 <= 1m`");
+}
