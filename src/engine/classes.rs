@@ -55,6 +55,12 @@ pub(super) struct Gate {
 }
 
 impl Gate {
+    /// The smallest and the largest impact of its placements.
+    #[inline]
+    pub fn extremes(&self) -> [i64; 2] {
+        [self.impacts.first(), self.impacts.last()].map(|it| it.map_or(0, |it| it.0.into()))
+    }
+
     /// How many of its placements have an impact within `allowance`.
     #[inline]
     pub fn admitted(&self, allowance: i64) -> usize {

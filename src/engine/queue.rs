@@ -264,8 +264,12 @@ impl Queue {
                 Opening::Lock(_) | Opening::Control => self.state_of(opening).1,
                 Opening::Gate(gate) => {
                     let largest = site.largest_worth_a_look(classes.group_of(gate));
-                    let admitted = classes.gates[gate].admitted(largest);
-                    self.gates[gate].sleepers.least_of_first(admitted)
+                    let (sleepers, gate) = (&self.gates[gate].sleepers, &classes.gates[gate]);
+                    match gate.extremes() {
+                        [smallest, _] if largest < smallest => Ticket::EMPTY,
+                        [_, widest] if largest >= widest => sleepers.least(),
+                        _ => sleepers.least_of_first(gate.admitted(largest)),
+                    }
                 }
             };
             if first == Ticket::EMPTY {

@@ -1,5 +1,7 @@
 //! Which groups a job may use: selection by level, and the fallback prohibition.
 
+use smallvec::SmallVec;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Fallback, GlobalGroups, GroupChoice, GroupId, Model, TemplateKind};
@@ -58,7 +60,7 @@ pub struct Choice {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Route {
     /// In order of preference, without repeats.
-    pub choices: Vec<Choice>,
+    pub choices: SmallVec<[Choice; 4]>,
     /// Whether the freest group of a level gets the job, and not the first.
     pub takes_freest: bool,
     /// The level after which the list ended, if a later one names another group.
@@ -94,7 +96,7 @@ pub(super) fn route(model: &Model, levels: &[Preference], global: &[GroupId]) ->
     Route {
         takes_freest: prefers_freest && choices.len() > 1,
         cut_by: last.filter(|_| !cut_off.is_empty()).map(|last| levels[last].level),
-        choices,
+        choices: choices.into(),
         cut_off,
     }
 }

@@ -98,7 +98,7 @@ pub struct Shape {
     /// Whether they may run beside other jobs of their template.
     pub allow_simultaneous: bool,
     /// The updates that they depend on, in the order in which those are created.
-    pub dependencies: Box<[ShapeId]>,
+    pub dependencies: smallvec::SmallVec<[ShapeId; 2]>,
     /// The shape of each node or slice of a workflow job.
     pub children: Box<[ShapeId]>,
     /// Whose jobs they are.
