@@ -31,15 +31,10 @@ impl Gauge {
         self.level
     }
 
-    /// A level that lasts no time is no extreme.
-    #[inline]
-    pub fn lasting_level_or(&self, now: Time, otherwise: u64) -> u64 {
-        select_unpredictable(now > self.since, self.level, otherwise)
-    }
-
     #[inline]
     pub fn shift(&mut self, now: Time, by: i64) {
-        self.peak = self.peak.max(self.lasting_level_or(now, 0));
+        // A level that lasts no time is no peak.
+        self.peak = self.peak.max(select_unpredictable(now > self.since, self.level, 0));
         self.since = now;
         self.moment += i128::from(by) * i128::from(now.micros() as i64);
         self.level = self.level.wrapping_add_signed(by);

@@ -31,7 +31,10 @@ impl Queue {
 
     #[inline]
     pub fn shift(&mut self, now: Time, by: i64) {
-        self.floor = self.floor.min(self.length.lasting_level_or(now, u64::MAX));
+        // A low point is where it stops falling.
+        if by >= 0 {
+            self.floor = self.floor.min(self.length.level());
+        }
         self.length.shift(now, by);
         self.joins += u64::from(by > 0);
     }

@@ -7,6 +7,8 @@ mod node;
 pub use decide::{GroupRefusal, Refusal};
 pub(super) use group::Allowance;
 
+use smallvec::SmallVec;
+
 use super::Observer;
 use crate::model::{
     Catalog, Effect, GroupId, IdVec, Level, LockId, Model, NodeChoice, NodeId, Shape, ShapeId, Time,
@@ -215,4 +217,4 @@ impl<'m> Site<'m> {
 }
 
 /// A node's groups, and its position in each.
-type Seats = Vec<(GroupId, u32)>;
+type Seats = SmallVec<[(GroupId, u32); 3]>;

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::model::{InventoryId, LockId, OrganizationId, RouteId, ShapeId, TemplateId};
 
@@ -98,7 +99,7 @@ pub struct Shape {
     /// Whether they may run beside other jobs of their template.
     pub allow_simultaneous: bool,
     /// The updates that they depend on, in the order in which those are created.
-    pub dependencies: smallvec::SmallVec<[ShapeId; 2]>,
+    pub dependencies: SmallVec<[ShapeId; 2]>,
     /// The shape of each node or slice of a workflow job.
     pub children: Box<[ShapeId]>,
     /// Whose jobs they are.
