@@ -127,3 +127,43 @@ fn highest_reached<K: Rank>(tree: &[K], at: usize, key: impl Fn() -> K) -> usize
     let early = at >> EARLY_ROUNDS;
     if early >= 8 && tree[early] < key() { early } else { 1 }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    struct Key(u64);
+
+    rank_by_integer!(Key);
+
+    #[test]
+    fn agrees_with_a_plain_list_in_short_trees_and_tall_ones() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        for seats in [1, 2, 7, 64, 129, 700] {
+            let (mut tree, mut list) = (Tournament::new(seats), vec![Key::EMPTY; seats]);
+            for _ in 0..5000 {
+                let (seat, key) = (random.random_range(..seats), Key(random.random_range(..2000)));
+                let lowers = key <= list[seat] && random.random_bool(0.5);
+                if lowers {
+                    tree.lower(seat, key)
+                } else {
+                    tree.set(seat, key)
+                }
+                list[seat] = key;
+                let least = |keys: &[Key]| keys.iter().copied().min().unwrap_or(Key::EMPTY);
+                let count = random.random_range(..=seats);
+                assert_eq!(tree.least(), least(&list));
+                assert_eq!(tree.least_of_first(count), least(&list[..count]));
+                let passes = |other| other < Key(100);
+                assert_eq!(
+                    tree.first_from(count, passes),
+                    (count..seats).find(|&at| passes(list[at]))
+                );
+            }
+        }
+    }
+}

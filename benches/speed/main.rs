@@ -116,9 +116,10 @@ fn full_runs(bench: &Bench) {
 }
 
 fn knobs(bench: &Bench) {
-    for site in ["enterprise", "backlog"] {
+    for (site, hours) in [("enterprise", 12), ("backlog", 100)] {
         // Priorities that all are equal would leave their knob nothing to do.
-        let run = format!("{site}.yaml --replications 2 --set job_templates[forks=5].priority=1");
+        let priorities = "--set job_templates[forks=5].priority=1";
+        let run = format!("{site}.yaml --replications 1 --set duration={hours}h {priorities}");
         let preset = bench.brief(&run).cpu_secs;
         let ratio =
             |knob| (bench.brief(&format!("{run} --set policy.{knob}")).cpu_secs / preset, knob);
@@ -167,15 +168,16 @@ fn longer_runs(bench: &Bench) {
     let pending = |timing: &Timing| timing.printed["queue"]["peak"].as_f64().unwrap();
     let bytes = (long.peak_bytes - short.peak_bytes) / (pending(&long) - pending(&short));
     row("backlog: memory a pending job", bytes, " bytes", Target::AtMost(100.0));
-    for days in [2, 20] {
-        let timing = bench.forkcast(&format!("run enterprise.yaml --set duration={days}d"));
-        let work = format!("enterprise: peak memory of a full run of {days} days");
+    for hours in [24, 240] {
+        let timing = bench
+            .forkcast(&format!("run enterprise.yaml --replications 1 --set duration={hours}h"));
+        let work = format!("enterprise: peak memory of a full run of {hours} hours");
         row(&work, timing.peak_bytes / MEGABYTE, " MB", Target::AtMost(100.0));
     }
 }
 
 fn threads(bench: &Bench) {
-    let run = "run enterprise.yaml --brief --replications 20";
+    let run = "run enterprise.yaml --brief --replications 20 --set duration=6h";
     let [one, two] =
         [1, 2].map(|count| bench.forkcast(&format!("{run} --threads {count}")).wall_secs);
     row("enterprise: speed of two threads over one", one / two, "x", Target::AtLeast(1.8));
@@ -188,7 +190,7 @@ fn files(bench: &Bench) {
     bench.write("launches.csv", csv);
     let rate = ROWS as f64 / 1e6 / bench.forkcast("check listed.yaml").cpu_secs;
     row("reading a launches CSV", rate, " M rows/s", Target::AtLeast(1.0));
-    let logged = bench.full("enterprise.yaml --replications 1 --set duration=8d --job-log log.csv");
+    let logged = bench.full("enterprise.yaml --replications 1 --set duration=1d --job-log log.csv");
     let rate = logged.jobs() / 1e6 / logged.cpu_secs;
     row("a full run of enterprise with `--job-log`", rate, " M rows/s", Target::AtLeast(1.0));
 }
@@ -204,7 +206,11 @@ fn commands(bench: &Bench) {
         ("explain enterprise.yaml --template template-0001", Target::None),
         ("explain enterprise.yaml --job 100000", Target::None),
         ("compare fallback-allowed.yaml fallback-prohibited.yaml", Target::None),
-        ("sweep enterprise.yaml --vary load=0.8,1,1.2 --replications 4", Target::None),
+        ("compare enterprise.yaml --set duration=6h --variant load=1.1", Target::None),
+        ("plan sizing.yaml", Target::None),
+        ("headroom sizing.yaml --set instances.exec.capacity=137", Target::None),
+        ("sweep sizing.yaml", Target::None),
+        ("sweep enterprise.yaml --set duration=6h --vary load=0.8,1,1.2", Target::None),
     ] {
         row(&format!("`{command}`"), bench.forkcast(command).wall_secs * 1e3, " ms", target);
     }

@@ -80,6 +80,14 @@ pub struct Arrivals {
     pub rhythm: Option<Arc<Rhythm>>,
 }
 
+impl Arrivals {
+    /// The launches that are expected in its busiest hour.
+    pub fn most_an_hour(&self) -> f64 {
+        let weights = self.rhythm.as_ref().map_or(&[1.0][..], |rhythm| &rhythm.weights);
+        self.per_hour * f64::from(self.burst) * weights.iter().copied().fold(0.0, f64::max)
+    }
+}
+
 /// A factor on a rate for each hour of the local week.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rhythm {

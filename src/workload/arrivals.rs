@@ -122,7 +122,7 @@ impl<'m> Streams<'m> {
         });
         let streams: Vec<_> = streams.collect();
         let wanted = (ARRIVALS_A_STREAM * streams.len()).max(LEAST_ARRIVALS);
-        let most_an_hour: f64 = model.arrivals.iter().map(most_an_hour).sum();
+        let most_an_hour: f64 = model.arrivals.iter().map(Arrivals::most_an_hour).sum();
         let mut merged = Self {
             end,
             stretch: Time::HOUR.scaled(wanted as f64 / most_an_hour).max(Time::from_micros(1)),
@@ -172,11 +172,6 @@ impl<'m> Streams<'m> {
         }
         sort(&mut self.drawn, from, until);
     }
-}
-
-fn most_an_hour(arrivals: &Arrivals) -> f64 {
-    let weights = arrivals.rhythm.as_ref().map_or(&[1.0][..], |rhythm| &rhythm.weights);
-    arrivals.per_hour * f64::from(arrivals.burst) * weights.iter().copied().fold(0.0, f64::max)
 }
 
 /// Random times spread evenly, so their leading bits leave little to compare.

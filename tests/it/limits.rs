@@ -28,6 +28,7 @@ fn a_run_past_a_limit_names_it() {
     for (changes, says) in [
         ("--set duration=1000d", "the limit is 1000000000"),
         ("--set duration=1ms --set load=1e5", "100000 arrivals a second"),
+        ("--set duration=1ms --set arrivals.job.burst=1e5", "100000 arrivals a second"),
         ("--set load=1e-5 --set job_templates.job.duration=36525d", "5,000 years"),
         ("--set instances.exec.count=100 --set instances.exec.capacity=1e6 --set load=9", "ran at"),
     ] {

@@ -18,7 +18,6 @@ mod rules;
 mod run;
 mod scenario;
 mod sizing;
-#[allow(dead_code, reason = "the topics that use these helpers are still being added")]
 mod support;
 mod tables;
 mod units;

@@ -266,7 +266,8 @@ impl<'m> Builder<'m> {
     }
 
     fn control_plane_route(&mut self) -> RouteId {
-        let choices = smallvec::smallvec![Choice { group: GroupId::CONTROL_PLANE, level: Level::Global }];
+        let choices =
+            smallvec::smallvec![Choice { group: GroupId::CONTROL_PLANE, level: Level::Global }];
         self.intern(Route { choices, ..Route::default() })
     }
 

@@ -120,13 +120,13 @@ impl Resolver<'_> {
             let rhythm = rhythm.or_insert_with(|| self.rhythm(entry)).clone();
             let Some(request) = self.request(&entry.template, &entry.prompts) else { continue };
             let per_hour = entry.rate * self.document.load;
-            let peak = rhythm.as_ref().map_or(1.0, |it| it.weights.into_iter().fold(0.0, f64::max));
-            if per_hour * peak / Time::HOUR.secs() > limits::RATE_PER_SECOND as f64 {
-                let what = "arrivals a second in this stream, with `load` and its weights";
+            let arrivals = Arrivals { request, per_hour, burst: entry.burst, rhythm };
+            if arrivals.most_an_hour() / Time::HOUR.secs() > limits::RATE_PER_SECOND as f64 {
+                let what = "arrivals a second in this stream, with `load`, its weights and `burst`";
                 self.problems
                     .add(entry.node.span_of("rate").too_many(what, limits::RATE_PER_SECOND));
             }
-            self.model.arrivals.push(Arrivals { request, per_hour, burst: entry.burst, rhythm });
+            self.model.arrivals.push(arrivals);
         }
     }
 
