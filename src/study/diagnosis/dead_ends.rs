@@ -81,14 +81,20 @@ pub(in crate::study) fn dead_ends(
     let site = empty_site(model, catalog, Time::NEVER);
     let scene = Scene { model, catalog, site: &site, now: Time::NEVER };
     let refused = refused_since(&scene);
+    let own = |id| refused.get(&placement(&catalog.shapes[id])).map(|&(since, _)| (since, id));
+    // A job waits for whichever update is pending, even one that was launched into other groups.
+    let shapes = catalog.shapes.iter_enumerated();
+    let any_refused: FxHashMap<_, _> =
+        shapes.filter_map(|(id, shape)| Some((shape.template, own(id)?))).collect();
 
     // For each shape: since when it cannot start, and whether it or an update is refused.
     let mut stuck = IdVec::<ShapeId, Option<(Time, ShapeId)>>::new();
     let mut by_template = IndexMap::<TemplateId, (Time, ShapeId, ShapeId)>::new();
     for (id, shape) in catalog.shapes.iter_enumerated() {
-        let own = refused.get(&placement(shape)).map(|&(since, _)| (since, id));
-        let inherited = shape.dependencies.iter().filter_map(|&update| stuck[update]);
-        let first = own.into_iter().chain(inherited).min_by_key(|&(since, _)| since);
+        let inherited = shape.dependencies.iter().filter_map(|&update| {
+            stuck[update].or(any_refused.get(&catalog.shapes[update].template).copied())
+        });
+        let first = own(id).into_iter().chain(inherited).min_by_key(|&(since, _)| since);
         stuck.push(first);
         if let Some((since, culprit)) = first.filter(|&(since, _)| wanted(id, since)) {
             let earliest = by_template.entry(shape.template).or_insert((since, id, culprit));

@@ -20,8 +20,9 @@ use crate::job_log::{self, Cause, Verdict};
 use crate::{reference, support};
 
 /// Sites that reach states which one in thousands does: a pass cut short while a job with an earlier
-/// turn joins the queue, and a job that joins ahead of a change of cause within its class.
-const RARE_SEEDS: [u64; 2] = [2845, 4702];
+/// turn joins the queue, a job that joins ahead of a change of cause within its class, and one that
+/// waits for an update which was launched into a group without nodes.
+const RARE_SEEDS: [u64; 4] = [2845, 4702, 6900, 12784];
 
 fn seeds() -> Vec<u64> {
     let Ok(text) = std::env::var("FORKCAST_SEEDS") else {
