@@ -59,14 +59,10 @@ impl Source {
     }
 
     fn new(input: Input) -> Result<Self, Error> {
-        let stem = Path::new(&input.name).file_stem().map(|stem| stem.to_string_lossy());
-        let name = Word::new(&stem.unwrap_or("scenario".into()), Span::default());
         Self::default().changed(|source| {
             let (mut root, base) = source.document(input)?;
             // A scenario does not take the name of the one that it extends.
-            if root.get("name").is_none() {
-                root.edit(&Word::new("name", name.span), |value| *value = name.into());
-            }
+            default_name(&mut root, &source.inputs);
             source.root = source.extended(root, base)?;
             Ok(())
         })
@@ -157,6 +153,7 @@ impl Source {
             let problem = base.span.problem("an override cannot change `extends`");
             return Err(problem.remedy("write a scenario that extends that file"));
         }
+        default_name(&mut self.root, &self.inputs);
         self.overrides.push(change.clone());
         Ok(())
     }
@@ -227,6 +224,16 @@ impl Source {
             self.root.edit(&Word::new(key, named.span), |node| node.value = sheet);
         }
         Ok(())
+    }
+}
+
+/// A scenario without a name has that of its own file.
+fn default_name(root: &mut Node, inputs: &[Arc<Input>]) {
+    if root.get("name").is_none() {
+        let stem = inputs.first().and_then(|own| Path::new(&own.name).file_stem());
+        let stem = stem.map_or("scenario".into(), |stem| stem.to_string_lossy());
+        let name = Word::new(&stem, Span::default());
+        root.edit(&Word::new("name", name.span), |value| *value = name.into());
     }
 }
 

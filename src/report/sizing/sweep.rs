@@ -12,8 +12,14 @@ use crate::stats::{Estimate, Sample};
 use crate::study::goals::Verdict;
 use crate::study::sweep::{Sweep, Swept};
 
-pub(super) const HEADLINE_FIGURES: [Figure; 3] =
-    [Figure::WaitMean, Figure::WaitP95, Figure::Utilization];
+/// The headline figures that some scenario has: a site of pods has no overall utilization.
+pub(super) fn measured_figures(swept: &[Swept<Summary>]) -> Vec<Figure> {
+    let is_measured = |&figure: &Figure| swept.iter().any(|it| it.figure(figure).is_some());
+    [Figure::WaitMean, Figure::WaitP95, Figure::Utilization]
+        .into_iter()
+        .filter(is_measured)
+        .collect()
+}
 
 /// What a sweep keeps of each scenario.
 #[derive(Clone, Debug)]
@@ -77,8 +83,10 @@ impl Answer {
         let each = human::count(sweep.replications as f64, "replication");
         answer.headline = format!("{done}{}, {each} each", human::count(size as f64, "scenario"));
         answer.blocks.push(Block::Table(table(sweep, swept)));
-        let goals = Vec::from_iter(sweep.goals.iter().map(|goal| quoted(&goal.text)));
-        answer.notes.extend((!goals.is_empty()).then(|| format!("Goals: {}.", goals.join(", "))));
+        let goals = (1..).zip(&sweep.goals);
+        answer
+            .notes
+            .extend(goals.map(|(nth, goal)| format!("Goal {nth}: {}.", quoted(&goal.text))));
         if swept.iter().any(|it| it.flaw().is_some()) {
             let note = "The charts leave out the waits of a site that does not keep up, since they \
                         depend on the length of the run.";
@@ -103,21 +111,21 @@ impl Answer {
 fn table(sweep: &Sweep, swept: &[Swept<Summary>]) -> Table {
     let has_goals = !sweep.goals.is_empty();
     let paths = sweep.grid.axes().iter().map(|axis| axis.path());
-    let titles = paths.chain(["cost"]).chain(HEADLINE_FIGURES.map(human::title));
-    let is_shown =
-        |it: &Measure| it.subject == Subject::Overall && HEADLINE_FIGURES.contains(&it.figure);
-    let others = sweep.goals.iter().filter(|goal| !is_shown(&goal.measure));
-    let titles = titles.map(String::from).chain(others.clone().map(|it| it.measure.to_string()));
+    let shown = measured_figures(swept);
+    let titles = paths.chain(["cost"]).chain(shown.iter().map(|&it| human::title(it)));
+    let is_shown = |it: &Measure| it.subject == Subject::Overall && shown.contains(&it.figure);
+    let others = (1..).zip(&sweep.goals).filter(|(_, goal)| !is_shown(&goal.measure));
+    let titles = titles.map(String::from).chain(others.clone().map(|it| format!("goal {}", it.0)));
     let mut table = Table::new(titles.chain([if has_goals { "goals" } else { "" }.into()]));
     for each in swept {
         let values = sweep.grid.overrides(&each.point).into_iter().map(|it| Cell::name(it.value()));
-        let figures = HEADLINE_FIGURES.map(|figure| match figure.unit() {
+        let figures = shown.iter().map(|&figure| match figure.unit() {
             Unit::Seconds => Cell::estimate(each.figure(figure), Unit::Seconds),
             unit => Cell::without_interval(each.figure(figure), unit),
         });
         let remark = each.flaw().map(String::from).or(has_goals.then(|| each.verdict_name()));
         let cells = values.chain([Cell::value(each.cost, Unit::Jobs)]).chain(figures);
-        let others = others.clone().map(|goal| {
+        let others = others.clone().map(|(_, goal)| {
             let judged = each.goals.iter().find(|it| it.goal == *goal);
             let estimate = judged.and_then(|it| it.rows[0].estimate.as_ref());
             Cell::without_interval(estimate, goal.measure.figure.unit())

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::sweep::{HEADLINE_FIGURES, Summary};
+use super::sweep::{Summary, measured_figures};
 use crate::model::{Figure, Unit};
 use crate::report::chart::{self, Axis, COLOURS, Chart, Series};
 use crate::report::human;
@@ -23,7 +23,7 @@ pub(super) fn charts(sweep: &Sweep, swept: &[Swept<Summary>]) -> Vec<(String, Ch
     let (axes, mut charts) = (sweep.grid.axes(), vec![]);
     let file = |figure: Figure| figure.name().replace('.', "-");
     if axes.len() == 1 || axes.len() == 2 && axes[1].values().len() <= COLOURS {
-        let each = HEADLINE_FIGURES.into_iter();
+        let each = measured_figures(swept).into_iter();
         charts.extend(
             each.map(|figure| (file(figure), lines(axes, figure, |it| figure_at(it, figure)))),
         );

@@ -123,3 +123,10 @@ fn the_digest_follows_the_text_and_the_overrides() {
     assert_ne!(source("seed: 1").digest(), source("seed: 2").digest());
     assert_ne!(source("seed: 1").digest(), changed.digest());
 }
+
+#[test]
+fn a_name_that_is_unset_is_the_files_again() {
+    let source = Source::from_text("site.yaml", "name: other").unwrap();
+    let unset = source.with(&["name=null".parse().unwrap()]).unwrap();
+    assert_eq!(unset.resolve().unwrap().model.name, "site");
+}

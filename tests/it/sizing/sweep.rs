@@ -93,6 +93,6 @@ fn a_value_that_makes_no_scenario_leaves_no_files() {
 fn the_table_has_the_figure_of_each_goal() {
     let args = ["--vary=instances.exec.count=13,14", "--goal=wait.p99 <= 1m", "--replications=2"];
     let printed = study("sweep", MMC, &args).exits(0).stdout;
-    assert_says(&printed, "utilization wait.p99 goals");
-    assert_says(&printed, "Goals: `wait.p99 <= 1m`");
+    assert_says(&printed, "utilization goal 1 goals");
+    assert_says(&printed, "Goal 1: `wait.p99 <= 1m`");
 }
