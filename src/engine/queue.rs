@@ -68,6 +68,14 @@ pub(super) enum Opening {
     Gate(GateId),
 }
 
+/// Grows a backlog by half, since doubling could take one that is within the limit past 1 GB.
+#[inline]
+pub(super) fn make_room<T>(backlog: &mut VecDeque<T>) {
+    if backlog.len() == backlog.capacity() {
+        backlog.reserve_exact(backlog.len() / 2 + 4);
+    }
+}
+
 type Sleepers = BinaryHeap<Reverse<Ticket>>;
 
 fn first_of(sleepers: &Sleepers) -> Ticket {
@@ -130,6 +138,7 @@ impl Queue {
     pub fn join(&mut self, classes: &Classes, job: &Job, refusal: Refusal) -> usize {
         let class = classes.of_shape[job.shape];
         let jobs = &mut self.jobs[class].0;
+        make_room(jobs);
         match jobs.back() {
             None => {
                 jobs.push_back(*job);

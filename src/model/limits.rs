@@ -35,7 +35,7 @@ pub const LINKS: usize = 5_000_000;
 /// Jobs in one replication.
 pub const JOBS: u32 = 1_000_000_000;
 /// Jobs pending or running at one time.
-pub const LIVE_JOBS: usize = 12_000_000;
+pub const LIVE_JOBS: usize = 8_000_000;
 /// The same while wait causes are tracked, which takes more memory for each.
 pub const LIVE_JOBS_WITH_CAUSES: usize = 4_000_000;
 /// Jobs running at one time; also the running workflows together with their nodes.

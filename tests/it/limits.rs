@@ -45,6 +45,25 @@ fn threads_do_not_multiply_the_memory_of_an_overloaded_site() {
 }
 
 #[test]
+fn a_backlog_of_several_classes_meets_its_limit_before_the_memorys() {
+    for (classes, arguments) in [(9, "--threads 1 --brief"), (15, "--threads 1")] {
+        let templates = lines(classes, |at| format!("  - {{name: t{at}, duration: 1h}}"));
+        let streams = lines(classes, |at| format!("  - {{template: t{at}, rate: 20/s}}"));
+        let site = "duration: 10d\ninstances: [{hostname: exec, capacity: 10}]";
+        let yaml = format!("{site}\njob_templates:\n{templates}arrivals:\n{streams}");
+        assert!(run_capped(&yaml, arguments).exits(2).stderr.contains("jobs were pending"));
+    }
+}
+
+#[test]
+fn a_backlog_behind_one_update_does_too() {
+    let project = "projects: [{name: slow, scm_update_on_launch: true, duration: 100d}]";
+    let yaml = format!("{SITE}{project}\n{STREAM}");
+    let ran = run_capped(&yaml, "--threads 1 --brief --set job_templates.job.project=slow");
+    assert!(ran.exits(2).stderr.contains("jobs were pending"));
+}
+
+#[test]
 fn kinds_of_job_that_list_too_much_are_refused() {
     let groups = lines(5_000, |at| format!("  - {{name: g{at}, is_container_group: true}}"));
     let launches = lines(50_000, |at| format!("  0,job,{}", at + 1));

@@ -15,7 +15,7 @@ use super::roster::Roster;
 use super::{Cause, Waited};
 use crate::engine::classes::{ClassId, Classes, GateId, PlacementId};
 use crate::engine::job::Turn;
-use crate::engine::queue::Queue;
+use crate::engine::queue::{Queue, make_room};
 use crate::engine::site::Allowance;
 use crate::engine::{Job, Site, Spot};
 use crate::model::{Catalog, IdVec, LockId, Shape, Time};
@@ -253,6 +253,7 @@ impl Ledger {
         let on_dependencies = (at.now - job.created).micros() as i64;
         let reading = self.read(at, class).plus(Cause::Dependency, -on_dependencies);
         let account = &mut self.classes[class];
+        make_room(&mut account.joined);
         if position == account.joined.len() && account.before_turn.is_empty() {
             return account.joined.push_back(reading);
         }
