@@ -42,7 +42,6 @@ pub(super) struct Engine<'m, O> {
 }
 
 impl<'m, O: Observer> Engine<'m, O> {
-    #[inline(never)]
     pub fn new(model: &'m Model, catalog: &'m Catalog, replication: u64, observer: O) -> Self {
         let classes = Classes::new(model, catalog);
         Self {
@@ -76,7 +75,8 @@ impl<'m, O: Observer> Engine<'m, O> {
         }
     }
 
-    #[inline(always)]
+    /// Inlined into the frame that holds the engine, this is a fifth slower in some builds.
+    #[inline(never)]
     pub fn run(&mut self) -> Result<(), Halt> {
         self.model.nodes.indices().for_each(|node| self.tell_node_load(node, Load::default()));
         self.model.groups.indices().for_each(|group| self.tell_pod_load(group));

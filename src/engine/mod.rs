@@ -57,14 +57,12 @@ pub enum Halt {
 
 /// Runs one replication until nothing more can happen, and gives `observer` back. `catalog` must be
 /// that of `model`.
-#[inline(never)]
 pub fn simulate<O: Observer>(
     model: &Model,
     catalog: &Catalog,
     replication: u64,
     observer: O,
 ) -> Result<O, Halt> {
-    // In this frame, the engine's state and the observer's are reached without a pointer.
     let mut engine = event_loop::Engine::new(model, catalog, replication, observer);
     engine.run()?;
     Ok(engine.observer)
