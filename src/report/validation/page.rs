@@ -55,7 +55,9 @@ impl ValidationReport<'_> {
 }
 
 fn sides(title: &str, x: Axis, [recorded, simulated]: &[Vec<(f64, f64)>; 2]) -> Chart {
-    let hidden = simulated.iter().zip(recorded).all(|(one, other)| one == other || one.1.is_nan());
+    let drawn =
+        |points: &[(f64, f64)]| Vec::from_iter(points.iter().copied().filter(|it| !it.1.is_nan()));
+    let hidden = drawn(simulated) == drawn(recorded);
     let title = &format!("{title}{}", if hidden { "; the two lines coincide" } else { "" });
     let series = [("simulated", simulated), ("recorded", recorded)];
     let series = series.map(|(name, points)| Series::new(name, points.iter().copied()));

@@ -113,3 +113,14 @@ fn rows_that_finished_without_a_start_are_counted_in_a_warning() {
     let ran = import_sheet(&Folder::with_site(SITE), "site.yaml", sheet).exits(0);
     assert_has(&ran.stderr, "count as canceled, and are left out (1)");
 }
+
+#[test]
+fn the_page_says_that_lines_coincide_only_where_they_do() {
+    let folder = Folder::with_site(SITE);
+    import_sheet(&folder, "site.yaml", SHEET).exits(0);
+    for (capacity, coincide) in [(50, true), (0, false)] {
+        let set = format!("--set=instances.exec.capacity={capacity}");
+        folder.run(&["validate", "site", "--out=out", &set]).exits(0);
+        assert_eq!(folder.read("out/report.html").contains("lines coincide"), coincide);
+    }
+}
