@@ -39,7 +39,6 @@
 
 #![warn(missing_docs)]
 
-mod agenda;
 #[doc(hidden)]
 pub mod cli;
 pub mod engine;
@@ -51,5 +50,4 @@ pub mod report;
 pub mod scenario;
 pub mod stats;
 pub mod study;
-mod tournament;
 pub mod workload;

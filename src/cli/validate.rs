@@ -9,7 +9,7 @@ use super::watch::watched;
 use super::{Error, Outcome};
 use crate::import::{File, History};
 use crate::report::Provenance;
-use crate::report::output::digest;
+use crate::report::output::{digest, digest_of_file};
 use crate::report::validation::ValidationReport;
 use crate::study::Simulation;
 use crate::study::validate::validate;
@@ -55,7 +55,7 @@ impl Validate {
         let folder = self.out.claim("validation", ValidationReport::FILES, &inputs)?;
 
         let recorded = History::read(&history, &scenario.model.time_zone)?;
-        let own = std::fs::read(&history).map(|bytes| digest(&bytes)).map_err(Error::input)?;
+        let own = digest_of_file(&history).map_err(Error::input)?;
         provenance.digest = digest((provenance.digest + &own).as_bytes());
         let simulation = Simulation::new(scenario.model)?;
         let validation = watched(None, |progress| validate(&simulation, &recorded, progress))?;

@@ -3,6 +3,7 @@
 //! The engine has no I/O, no names and no statistics: it tells an [`Observer`] what happens.
 //! [`Site::decide`] alone says where a job goes or why it is refused.
 
+mod agenda;
 mod causes;
 mod classes;
 mod dependencies;
@@ -14,6 +15,7 @@ mod pass;
 mod queue;
 mod running;
 mod site;
+mod tournament;
 mod workflows;
 
 pub use causes::{Cause, Waited};

@@ -12,8 +12,8 @@ use prefetch_index::prefetch_index;
 use super::classes::{ClassId, Classes, GateId, PlacementId};
 use super::job::Turn;
 use super::{Job, Refusal, Site};
+use crate::engine::tournament::{Rank, Tournament, rank_by_integer};
 use crate::model::{Catalog, IdVec, LockId, limits};
-use crate::tournament::{Rank, Tournament, rank_by_integer};
 
 /// A class, sorted by the turn of its first job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use prefetch_index::prefetch_index;
 
 use super::{Job, Spot};
-use crate::agenda::Agenda;
+use crate::engine::agenda::Agenda;
 use crate::model::{NodeId, Time};
 
 /// A job that is still in a line is starting up.

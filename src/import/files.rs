@@ -142,7 +142,7 @@ impl Import {
 }
 
 /// A site without its nodes and its groups' members, and those alone.
-pub(super) fn split_off_nodes(site: &Keys) -> (Keys, Keys) {
+fn split_off_nodes(site: &Keys) -> (Keys, Keys) {
     const KEY: &str = "instances";
     let mut common = site.clone();
     let mut nodes = Keys::from_iter(common.shift_remove_entry(KEY));

@@ -1,8 +1,7 @@
 //! Which groups a job may use: selection by level, and the fallback prohibition.
 
-use smallvec::SmallVec;
-
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Fallback, GlobalGroups, GroupChoice, GroupId, Model, TemplateKind};
 

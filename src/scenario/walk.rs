@@ -9,8 +9,7 @@ use super::merge::{make_way, merge};
 use super::path::Step;
 use super::problem::Problem;
 use super::tree::{Node, Value, Word};
-use crate::model::path_step;
-use crate::model::quoted;
+use crate::model::{path_step, quoted};
 
 /// The keys through which an entry has its organization, with the lists that they refer to.
 const OWNERS: [(&str, &str, &Layout); 2] =

@@ -4,10 +4,10 @@ use super::group::{GroupState, UNLIMITED};
 use super::node::Offer;
 use super::{Allowance, Site, Spot};
 use crate::engine::Cause;
+use crate::engine::tournament::Rank;
 use crate::model::{
     Choice, GroupId, HeadOfLine, Level, LockId, NodeChoice, NodeId, NodeType, Route, Shape, ShapeId,
 };
-use crate::tournament::Rank;
 
 /// The first step of the pass that refuses a job whose dependencies are done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::Load;
 use super::node::Offer;
+use crate::engine::tournament::{Rank, Tournament};
 use crate::model::{Group, NodeId};
-use crate::tournament::{Rank, Tournament};
 
 pub(super) const UNLIMITED: i64 = i64::MAX;
 

@@ -10,10 +10,10 @@ pub(super) use group::Allowance;
 use smallvec::SmallVec;
 
 use super::Observer;
+use crate::engine::tournament::Tournament;
 use crate::model::{
     Catalog, Effect, GroupId, IdVec, Level, LockId, Model, NodeChoice, NodeId, Shape, ShapeId, Time,
 };
-use crate::tournament::Tournament;
 use group::GroupState;
 use node::{Change, NodeState, Offer, Totals};
 

@@ -6,8 +6,8 @@ use index_vec::IndexSlice as IdSlice;
 
 use super::group::GroupState;
 use super::{Load, Seats};
+use crate::engine::tournament::{Rank, Tournament, rank_by_integer};
 use crate::model::{GroupId, Model, Node, NodeChoice, NodeId, NodeType, limits};
-use crate::tournament::{Rank, Tournament, rank_by_integer};
 
 #[derive(Clone, Debug)]
 pub(super) struct NodeState {

@@ -73,7 +73,7 @@ impl ResultFolder {
         let drafts = files.iter().map(|file| draft(&self.path, |out| out.write_all(&file.content)));
         let drafts: Vec<_> = drafts.collect::<Result<_, _>>().map_err(&in_folder)?;
         let lines: String =
-            files.iter().map(|file| line(&file.name, &file.content) + "\n").collect();
+            files.iter().map(|file| line(&file.name, &digest(&file.content)) + "\n").collect();
 
         let mut options = File::options();
         let list = options.read(true).write(true).create(true).open(self.path.join(LIST));
@@ -99,7 +99,7 @@ impl ResultFolder {
     pub fn adopt(&self, file: &OutputFile) -> Result<(), OutputError> {
         let Some(name) = file.name_in(&self.path) else { return Ok(()) };
         let append = || {
-            let line = line_of_file(name, &self.path.join(name))? + "\n";
+            let line = line(name, &digest_of_file(&self.path.join(name))?) + "\n";
             File::options().append(true).open(self.path.join(LIST))?.write_all(line.as_bytes())
         };
         append().map_err(at(&self.path))
@@ -144,7 +144,7 @@ impl ResultFolder {
                 let cause = "it exists and forkcast did not write it; move it, or name another folder with --out";
                 return Err(OutputError::new(&path, cause));
             }
-            let found = line_of_file(name, &path).map_err(at(&path))?;
+            let found = line(name, &digest_of_file(&path).map_err(at(&path))?);
             if !listed.lines().any(|known| known == found) {
                 let cause = "it was changed after forkcast wrote it; move it, or name another folder with --out";
                 return Err(OutputError::new(&path, cause));
@@ -156,15 +156,8 @@ impl ResultFolder {
 }
 
 /// As `sha256sum` writes it.
-fn line(name: &str, content: &[u8]) -> String {
-    format!("{}  {name}", digest(content))
-}
-
-/// A job log can be larger than the memory.
-fn line_of_file(name: &str, path: &Path) -> io::Result<String> {
-    let mut hash = IoWrapper(Sha256::new());
-    io::copy(&mut File::open(path)?, &mut hash)?;
-    Ok(format!("{}  {name}", hex::encode(hash.0.finalize())))
+fn line(name: &str, digest: &str) -> String {
+    format!("{digest}  {name}")
 }
 
 fn names_in(listed: &str) -> impl Iterator<Item = &str> + Clone {
@@ -174,6 +167,13 @@ fn names_in(listed: &str) -> impl Iterator<Item = &str> + Clone {
 /// The SHA-256, in hexadecimal.
 pub fn digest(content: &[u8]) -> String {
     hex::encode(Sha256::digest(content))
+}
+
+/// The same for a file, which can be larger than the memory.
+pub fn digest_of_file(path: &Path) -> io::Result<String> {
+    let mut hash = IoWrapper(Sha256::new());
+    io::copy(&mut File::open(path)?, &mut hash)?;
+    Ok(hex::encode(hash.0.finalize()))
 }
 
 fn read(list: &mut File, lock: fn(&File) -> io::Result<()>) -> io::Result<String> {

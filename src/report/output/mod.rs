@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use draft::exit_without_drafts;
 pub use file::{FileKind, OutputFile, Prepared};
-pub use folder::{ResultFile, ResultFolder, digest};
+pub use folder::{ResultFile, ResultFolder, digest, digest_of_file};
 
 use super::human::printable;
 

@@ -16,7 +16,7 @@ const LEAST_SECS: f64 = 10.0;
 /// A mean wait this long always is.
 const ALWAYS_SECS: f64 = 300.0;
 /// In between, it must be this share of the job's run time.
-const SHARE_OF_RUN: f64 = 0.2;
+pub(super) const SHARE_OF_RUN: f64 = 0.2;
 /// A cache timeout costs nothing to change, so less will do.
 const SHARE_OF_RUN_FOR_SYNCS: f64 = 0.05;
 /// In a random scenario, fewer jobs than this may just have been unlucky.

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::evidence::{Evidence, Hold, Unexplained, Waiter};
+use super::evidence::{Evidence, Hold, SHARE_OF_RUN, Unexplained, Waiter};
 use super::growth::Demand;
 use super::settings::{on_template, set};
 use super::{Finding, Problem};
@@ -14,8 +14,6 @@ use crate::stats::RowId;
 
 /// A group that is busier than this has no room for a template's jobs to overlap.
 const CROWDED: f64 = 0.85;
-/// A job that waits this share of its run time for room needs more of it.
-const QUEUED: f64 = 0.2;
 /// An advised cache timeout spans this many gaps between launches.
 const LAUNCHES_FOR_EACH_UPDATE: f64 = 5.0;
 const ROUND_TIMEOUT_MINUTES: [u64; 6] = [5, 15, 30, 60, 240, 1440];
@@ -68,7 +66,7 @@ fn queued_child<'e>(evidence: &'e Evidence, waiter: &'e Waiter) -> Option<&'e Wa
     let children = templates.filter_map(|template| evidence.waiters.get(&template));
     let most =
         children.max_by(|one, other| one.secs(Hold::Room).total_cmp(&other.secs(Hold::Room)));
-    most.filter(|child| child.secs(Hold::Room) > QUEUED * waiter.run_secs)
+    most.filter(|child| child.secs(Hold::Room) > SHARE_OF_RUN * waiter.run_secs)
 }
 
 pub(super) fn limits(evidence: &Evidence, waiters: &mut Unexplained) -> Vec<Finding> {

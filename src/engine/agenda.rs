@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::engine::tournament::{Rank, Tournament, rank_by_integer};
 use crate::model::{Time, limits};
-use crate::tournament::{Rank, Tournament, rank_by_integer};
 
 /// A time since the epoch and a seat in one word, which is as quick as a comparison gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,7 +12,7 @@ pub(crate) trait Rank: Copy + Ord {
 /// Implements [`Rank`] for a newtype of an unsigned integer.
 macro_rules! rank_by_integer {
     ($name:ident) => {
-        impl $crate::tournament::Rank for $name {
+        impl $crate::engine::tournament::Rank for $name {
             const EMPTY: Self = Self(!0);
 
             #[inline(always)]
